@@ -1,0 +1,35 @@
+// A body's state is a table of float32 with a row for each element: its position, then its
+// velocity. Particles have the columns x, y, vx, vy; lattice nodes have x, y, z, vx, vy, vz.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace billow {
+
+// A rectangle of the state table.
+struct Slice {
+  std::size_t first = 0;  // element
+  std::size_t count = 0;  // elements
+  int first_column = 0;
+  int columns = 0;
+};
+
+// A buffer of a gpu::Device. Zero is no buffer.
+using BufferId = std::uint32_t;
+
+// Where a run of elements lies on the GPU, for drawing without readback. A body has one part until
+// it outgrows a storage binding. A lattice's parts are whole rows, and their buffers also hold
+// current copies of at least the two rows on either side, so that springs and normals can be drawn
+// across the seams.
+struct DevicePart {
+  std::size_t first = 0;   // the body's element at which the part starts
+  std::size_t count = 0;   // elements
+  std::size_t offset = 0;  // where that element is in the buffers, in elements
+  BufferId head = 0;       // columns 0 to 3, as array<vec4f>
+  BufferId tail = 0;       // a lattice's columns 4 and 5, as array<vec2f>
+
+  bool operator==(const DevicePart&) const = default;
+};
+
+}  // namespace billow

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "billow/bodies.hpp"
+#include "billow/devices.hpp"
+#include "billow/parameters.hpp"
+#include "billow/state.hpp"
+#include "billow/tasks.hpp"
+
+namespace billow {
+
+enum class Backend : std::uint8_t {
+  automatic,  // whichever is faster for the first bodies; never a software adapter
+  cpu,
+  gpu,  // any adapter
+};
+
+// "auto", "cpu" or "gpu".
+std::string_view backend_name(Backend backend);
+
+inline constexpr int max_threads = 1024;
+
+struct WorldOptions {
+  Backend backend = Backend::automatic;
+  int threads = 0;                        // of the built-in pool; 0 is one for each core
+  std::shared_ptr<TaskSystem> tasks{};    // replaces the built-in pool
+  std::shared_ptr<gpu::Device> device{};  // replaces the device that the world would open
+};
+
+// Names a body. Ids are never reused, so a removed body or another world's is always noticed.
+struct Body {
+  std::uint64_t id = 0;
+  bool operator==(const Body&) const = default;
+};
+
+// Bodies that step together on one back end. Use a world from one thread at a time.
+class World {
+ public:
+  explicit World(WorldOptions options = {});
+  // Starts with these bodies, so that Backend::automatic can weigh them all.
+  explicit World(std::span<const BodyDef> bodies, WorldOptions options = {});
+  ~World();
+  World(World&&) noexcept;
+  World& operator=(World&&) noexcept;
+
+  Body add(const BodyDef& def);
+  void remove(Body body);
+  // In the order they were added.
+  [[nodiscard]] std::span<const Body> bodies() const;
+
+  // Valid until the body is updated or removed.
+  [[nodiscard]] const BodyDef& definition(Body body) const;
+  // Changes parameters between steps. The motion goes on unless a parameter marked `restarts`
+  // changes; a new particle count keeps the particles that remain.
+  void update(Body body, const BodyDef& def);
+  void set(Body body, std::string_view name, const Value& value);
+
+  // Returns to the starting state, with the clock at zero and nothing grabbed.
+  void reset(Body body);
+  void reset();
+
+  // Holds a lattice node at `target` from the next step until it is released. Call it again to
+  // move the target. Any number of nodes can be held.
+  void grab(Body lattice, std::size_t node, Float3 target);
+  void release(Body lattice, std::size_t node);
+
+  // Advances by `frames` frames of `frame_time` seconds each. Several frames in one call give the
+  // same bits as single calls, and are faster. On the GPU it returns once the work is queued.
+  void step(double frame_time, int frames = 1);
+  // Waits for all queued work, and throws if the device failed.
+  void finish();
+
+  // Copies a slice of the state table to `out`, row after row. `out` must be just its size.
+  void read(Body body, const Slice& slice, std::span<float> out);
+  // The same without waiting: `out` must stay alive, and is filled, when finish() returns.
+  void request(Body body, const Slice& slice, std::span<float> out);
+  [[nodiscard]] std::vector<float> positions(Body body);
+  [[nodiscard]] std::vector<float> velocities(Body body);
+  // Replaces whole rows of the state table, from element `first` on.
+  void write(Body body, std::size_t first, std::span<const float> rows);
+
+  // Empty on the CPU. The buffers stay the same until the body's size changes.
+  [[nodiscard]] std::span<const DevicePart> device_parts(Body body) const;
+
+  // Backend::automatic only until the first body is added.
+  [[nodiscard]] Backend backend() const;
+  // The adapter's name, or the vector target and thread count.
+  [[nodiscard]] std::string device_name() const;
+  // Null on the CPU.
+  [[nodiscard]] std::shared_ptr<gpu::Device> device() const;
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace billow

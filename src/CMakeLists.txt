@@ -1,0 +1,73 @@
+# The core library: physics, both back ends and the world. It reads no files and draws nothing.
+
+add_executable(billow-shadergen shadergen/main.cpp)
+target_include_directories(billow-shadergen PRIVATE .)
+
+set(formulas
+  ${CMAKE_CURRENT_BINARY_DIR}/particle_formulas.wgsl
+  ${CMAKE_CURRENT_BINARY_DIR}/lattice_formulas.wgsl)
+add_custom_command(
+  OUTPUT ${formulas}
+  COMMAND billow-shadergen ${CMAKE_CURRENT_BINARY_DIR}
+  DEPENDS billow-shadergen
+  VERBATIM)
+
+add_library(billow_core STATIC
+  backend/memory.cpp
+  cpu/engine.cpp
+  cpu/lattice.cpp
+  cpu/particles.cpp
+  gpu/engine.cpp
+  gpu/lattice.cpp
+  gpu/particles.cpp
+  gpu/transfer.cpp
+  world/choice.cpp
+  world/lattice.cpp
+  world/parameters.cpp
+  world/particles.cpp
+  world/values.cpp
+  world/world.cpp)
+add_library(billow::core ALIAS billow_core)
+billow_embed(billow_core billow::gpu::shaders
+  ${formulas}
+  gpu/shaders/lattice_state.wgsl
+  gpu/shaders/lattice_strips.wgsl
+  gpu/shaders/lattice_tiles.wgsl
+  gpu/shaders/particles.wgsl)
+target_compile_features(billow_core PUBLIC cxx_std_20)
+target_include_directories(billow_core PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_compile_definitions(billow_core PRIVATE BILLOW_VERSION="${PROJECT_VERSION}")
+
+# The private headers too, for the renderer, the tests and the benchmarks.
+add_library(billow_internal INTERFACE)
+target_include_directories(billow_internal INTERFACE .)
+target_link_libraries(billow_internal INTERFACE billow_core)
+
+if(NOT TARGET hwy::hwy)
+  find_package(hwy 1.4 CONFIG REQUIRED GLOBAL)
+endif()
+target_link_libraries(billow_core PRIVATE hwy::hwy)
+# Vectors of SVE and RVV cannot be struct members. The x86 targets left out add no instruction that
+# the formulas use.
+set(skipped_targets HWY_ALL_SVE HWY_RVV HWY_SSSE3 HWY_SSE4 HWY_AVX3_DL HWY_AVX3_ZEN4 HWY_AVX3_SPR
+  HWY_AVX10_2 HWY_NEON_BF16)
+list(JOIN skipped_targets "|" skipped_targets)
+target_compile_definitions(billow_core PRIVATE "HWY_DISABLED_TARGETS=(${skipped_targets})")
+
+if(BILLOW_THREADS)
+  find_package(TBB CONFIG REQUIRED)
+  target_sources(billow_core PRIVATE cpu/thread_pool.cpp)
+  target_link_libraries(billow_core PRIVATE TBB::tbb)
+else()
+  target_sources(billow_core PRIVATE cpu/no_thread_pool.cpp)
+endif()
+
+if(BILLOW_WEBGPU)
+  find_package(WgpuNative REQUIRED)
+  target_sources(billow_core PRIVATE gpu/abort_guard.cpp gpu/native_device.cpp)
+  target_link_libraries(billow_core PRIVATE WgpuNative::WgpuNative)
+  target_link_libraries(billow_internal INTERFACE WgpuNative::WgpuNative)
+  target_compile_definitions(billow_internal INTERFACE BILLOW_WEBGPU)
+else()
+  target_sources(billow_core PRIVATE gpu/no_device.cpp)
+endif()

@@ -1,0 +1,57 @@
+// What a back end provides. Arguments have been validated; back ends hold only schedules.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "billow/state.hpp"
+#include "physics/types.hpp"
+
+namespace billow::backend {
+
+inline constexpr int particle_columns = 4;
+inline constexpr int lattice_columns = 6;
+
+// One body's state table, where the back end keeps it.
+class Solver {
+ public:
+  virtual ~Solver() = default;
+
+  virtual void write(std::size_t first, std::span<const float> rows) = 0;
+  // `out` is filled by the time Engine::finish returns.
+  virtual void read(const Slice& slice, float* out) = 0;
+  [[nodiscard]] virtual std::span<const DevicePart> parts() const { return {}; }
+};
+
+class ParticleSolver : public Solver {
+ public:
+  // Keeps the particles that remain. New ones must be written before the next step.
+  virtual void resize(std::size_t count) = 0;
+  virtual void step(const physics::ParticleStep<float>& constants, int steps) = 0;
+};
+
+class LatticeSolver : public Solver {
+ public:
+  virtual void lock(std::size_t node, bool locked) = 0;
+  // One frame.
+  virtual void step(const physics::LatticeStep<float>& constants, int substeps, int sweeps) = 0;
+};
+
+// Makes solvers, and outlives them. Allocation failures throw ErrorKind::out_of_memory.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+  // Starts with no particles.
+  virtual std::unique_ptr<ParticleSolver> make_particles() = 0;
+  // Starts with no node locked. All nodes must be written before the first step.
+  virtual std::unique_ptr<LatticeSolver> make_lattice(int cols, int rows) = 0;
+  // Starts whatever work is still only recorded.
+  virtual void flush() {}
+  virtual void finish() {}
+};
+
+}  // namespace billow::backend

@@ -1,0 +1,31 @@
+// The SIMD back end.
+#pragma once
+
+#include <memory>
+
+#include "backend/solver.hpp"
+#include "billow/tasks.hpp"
+
+namespace billow::cpu {
+
+std::unique_ptr<backend::Engine> make_engine(std::shared_ptr<TaskSystem> tasks);
+
+// These choose the best vector target that the processor has.
+std::unique_ptr<backend::ParticleSolver> make_particles(TaskSystem& tasks);
+std::unique_ptr<backend::LatticeSolver> make_lattice(TaskSystem& tasks, int cols, int rows);
+
+// The built-in pool. 0 threads is one for each core.
+std::shared_ptr<TaskSystem> make_thread_pool(int threads);
+
+// Calls `work(i)` for each i in [0, count).
+template <class Work>
+void run_tasks(TaskSystem& tasks, int count, Work work) {
+  if (count == 1) {
+    work(0);
+    return;
+  }
+  tasks.parallel_for(
+      count, [](void* context, int index) { (*static_cast<Work*>(context))(index); }, &work);
+}
+
+}  // namespace billow::cpu

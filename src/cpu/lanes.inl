@@ -1,0 +1,86 @@
+// The number type of the CPU back end: one Highway vector of floats. Include it inside the
+// per-target namespace; the formulas come with it.
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Wider vectors would leave small lattices mostly padding.
+using LaneTag = hn::CappedTag<float, 16>;
+inline constexpr int lane_count = hn::MaxLanes(LaneTag());
+
+struct Lanes {
+  Lanes() = default;
+  HWY_INLINE explicit Lanes(float value) : v(hn::Set(LaneTag(), value)) {}
+  HWY_INLINE explicit Lanes(hn::Vec<LaneTag> vector) : v(vector) {}
+
+  hn::Vec<LaneTag> v;
+};
+
+struct LaneMask {
+  hn::Mask<LaneTag> m;
+};
+
+// A vector in memory. Containers hold these, because their code is compiled without the target's
+// instructions and must not touch vector registers.
+struct alignas(lane_count * sizeof(float)) StoredLanes {
+  [[nodiscard]] HWY_INLINE Lanes load() const { return Lanes(hn::Load(LaneTag(), lane.data())); }
+  HWY_INLINE void store(Lanes value) { hn::Store(value.v, LaneTag(), lane.data()); }
+
+  std::array<float, lane_count> lane;
+};
+
+// clang-format off
+HWY_INLINE Lanes operator+(Lanes a, Lanes b) { return Lanes(hn::Add(a.v, b.v)); }
+HWY_INLINE Lanes operator-(Lanes a, Lanes b) { return Lanes(hn::Sub(a.v, b.v)); }
+HWY_INLINE Lanes operator*(Lanes a, Lanes b) { return Lanes(hn::Mul(a.v, b.v)); }
+HWY_INLINE Lanes operator/(Lanes a, Lanes b) { return Lanes(hn::Div(a.v, b.v)); }
+HWY_INLINE Lanes operator-(Lanes a) { return Lanes(hn::Neg(a.v)); }
+HWY_INLINE Lanes mul_add(Lanes a, Lanes b, Lanes c) { return Lanes(hn::MulAdd(a.v, b.v, c.v)); }
+HWY_INLINE Lanes min(Lanes a, Lanes b) { return Lanes(hn::Min(a.v, b.v)); }
+HWY_INLINE Lanes max(Lanes a, Lanes b) { return Lanes(hn::Max(a.v, b.v)); }
+HWY_INLINE Lanes floor(Lanes a) { return Lanes(hn::Floor(a.v)); }
+HWY_INLINE Lanes sin(Lanes a) { return Lanes(hn::Sin(LaneTag(), a.v)); }
+HWY_INLINE LaneMask operator<(Lanes a, Lanes b) { return {hn::Lt(a.v, b.v)}; }
+HWY_INLINE LaneMask operator>(Lanes a, Lanes b) { return {hn::Gt(a.v, b.v)}; }
+HWY_INLINE LaneMask differ(Lanes a, Lanes b) { return {hn::Ne(a.v, b.v)}; }
+HWY_INLINE LaneMask operator&(LaneMask a, LaneMask b) { return {hn::And(a.m, b.m)}; }
+// clang-format on
+
+HWY_INLINE Lanes select(LaneMask condition, Lanes yes, Lanes no) {
+  return Lanes(hn::IfThenElse(condition.m, yes.v, no.v));
+}
+
+HWY_INLINE Lanes inverse_sqrt(Lanes a) {
+#if HWY_ARCH_X86 && HWY_NATIVE_FMA
+  // One Newton step takes the estimate's 12 or 14 bits to float32's last bit or two, in a third of
+  // the time of a square root and a division.
+  const auto estimate = hn::ApproximateReciprocalSqrt(a.v);
+  const auto error = hn::NegMulAdd(hn::Mul(a.v, estimate), estimate, Lanes(1.0F).v);
+  return Lanes(hn::MulAdd(hn::Mul(estimate, Lanes(0.5F).v), error, estimate));
+#else
+  return Lanes(1.0F) / Lanes(hn::Sqrt(a.v));
+#endif
+}
+
+#include "physics/formulas.inl"
+
+HWY_INLINE Vec3<Lanes> load(const Vec3<StoredLanes>& from) {
+  return {from.x.load(), from.y.load(), from.z.load()};
+}
+
+HWY_INLINE void store(Vec3<StoredLanes>& to, Vec3<Lanes> value) {
+  to.x.store(value.x);
+  to.y.store(value.y);
+  to.z.store(value.z);
+}
+
+// The same struct of constants, with each number in every lane.
+template <template <class> class Struct>
+HWY_INLINE Struct<Lanes> spread(const Struct<float>& constants) {
+  constexpr std::size_t count = sizeof(constants) / sizeof(float);
+  const auto numbers = std::bit_cast<std::array<float, count>>(constants);
+  std::array<Lanes, count> vectors;
+  for (std::size_t i = 0; i < count; ++i) vectors.data()[i] = Lanes(numbers[i]);
+  Struct<Lanes> result;
+  std::memcpy(&result, vectors.data(), sizeof(result));
+  return result;
+}

@@ -1,0 +1,116 @@
+// Particles on the CPU, in blocks of one vector for each column, so that memory is a single stream.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <vector>
+
+#include "backend/memory.hpp"
+#include "cpu/engine.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/particles.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include <hwy/cache_control.h>
+#include <hwy/contrib/math/math-inl.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace billow::cpu::HWY_NAMESPACE {
+namespace {
+
+#include "cpu/lanes.inl"
+
+using Block = std::array<StoredLanes, backend::particle_columns>;
+
+// A task takes 16 KB through all its steps at once, so only the first step waits for memory.
+constexpr std::size_t blocks_in_cache = 16'384 / sizeof(Block);
+// Below this many particle steps, waking another thread costs more than it saves.
+constexpr std::size_t least_work_of_task = 32'768;
+
+void step_blocks(std::span<Block> blocks, const ParticleStep<float>& constants, int steps) {
+  const ParticleStep<Lanes> step = spread(constants);
+  for (std::size_t first = 0; first < blocks.size(); first += blocks_in_cache) {
+    const std::span<Block> cached =
+        blocks.subspan(first, std::min(blocks_in_cache, blocks.size() - first));
+    for (int done = 0; done < steps; ++done) {
+      for (Block& block : cached) {
+        auto& [x, y, vx, vy] = block;
+        const Particle<Lanes> particle =
+            step_particle<Lanes>({{x.load(), y.load()}, {vx.load(), vy.load()}}, step);
+        x.store(particle.position.x);
+        y.store(particle.position.y);
+        vx.store(particle.velocity.x);
+        vy.store(particle.velocity.y);
+      }
+    }
+  }
+}
+
+class Particles final : public backend::ParticleSolver {
+ public:
+  explicit Particles(TaskSystem& tasks) : tasks_(tasks) {}
+
+  void resize(std::size_t count) override {
+    const std::size_t blocks = (count + lane_count - 1) / lane_count;
+    if (blocks > blocks_.capacity()) {
+      backend::require_host_memory(std::uint64_t{blocks} * sizeof(Block));
+      blocks_.reserve(blocks);
+    }
+    blocks_.resize(blocks);
+    if (blocks < blocks_.capacity() / 2) blocks_.shrink_to_fit();
+  }
+
+  void write(std::size_t first, std::span<const float> rows) override {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      at(first + i / backend::particle_columns, i % backend::particle_columns) = rows[i];
+    }
+  }
+
+  void read(const Slice& slice, float* out) override {
+    for (std::size_t particle = slice.first; particle < slice.first + slice.count; ++particle) {
+      for (int i = 0; i < slice.columns; ++i) *out++ = at(particle, slice.first_column + i);
+    }
+  }
+
+  void step(const ParticleStep<float>& constants, int steps) override {
+    const std::uint64_t blocks = blocks_.size();
+    const auto tasks = static_cast<int>(std::clamp<std::uint64_t>(
+        blocks * lane_count * steps / least_work_of_task, 1, tasks_.concurrency()));
+    run_tasks(tasks_, tasks, [&](int task) {
+      const auto begin = static_cast<std::size_t>(blocks * task / tasks);
+      const auto end = static_cast<std::size_t>(blocks * (task + 1) / tasks);
+      step_blocks(std::span(blocks_).subspan(begin, end - begin), constants, steps);
+    });
+  }
+
+ private:
+  float& at(std::size_t particle, std::size_t column) {
+    return blocks_[particle / lane_count][column].lane[particle % lane_count];
+  }
+
+  TaskSystem& tasks_;
+  std::vector<Block> blocks_;
+};
+
+}  // namespace
+
+std::unique_ptr<backend::ParticleSolver> particles_for_target(TaskSystem& tasks) {
+  return std::make_unique<Particles>(tasks);
+}
+
+}  // namespace billow::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace billow::cpu {
+
+HWY_EXPORT(particles_for_target);
+
+std::unique_ptr<backend::ParticleSolver> make_particles(TaskSystem& tasks) {
+  return HWY_DYNAMIC_DISPATCH(particles_for_target)(tasks);
+}
+
+}  // namespace billow::cpu
+#endif

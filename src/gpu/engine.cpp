@@ -1,0 +1,44 @@
+#include "gpu/engine.hpp"
+
+#include <utility>
+
+namespace billow::gpu {
+namespace {
+
+class GpuEngine final : public backend::Engine {
+ public:
+  explicit GpuEngine(std::shared_ptr<Device> device) : queue_(std::move(device)) {}
+
+  [[nodiscard]] std::string name() const override { return queue_.device().info().name; }
+
+  std::unique_ptr<backend::ParticleSolver> make_particles() override {
+    return gpu::make_particles(queue_);
+  }
+
+  std::unique_ptr<backend::LatticeSolver> make_lattice(int cols, int rows) override {
+    return gpu::make_lattice(queue_, cols, rows,
+                             choose_schedule(queue_.device().info(), cols, rows));
+  }
+
+  void flush() override { queue_.flush(); }
+
+  void finish() override {
+    queue_.flush();
+    queue_.device().finish();
+  }
+
+ private:
+  Queue queue_;
+};
+
+}  // namespace
+
+std::unique_ptr<backend::Engine> make_engine(std::shared_ptr<Device> device) {
+  return std::make_unique<GpuEngine>(std::move(device));
+}
+
+}  // namespace billow::gpu
+
+const billow::GpuInfo& billow::gpu_info(const gpu::Device& device) {
+  return device.info();
+}

@@ -1,0 +1,230 @@
+// The lattice on the GPU. Each dispatch carries the nodes through one pass of sweeps, from one copy
+// of the state to the other. A lattice too large for one binding is cut into bands of rows, which
+// exchange their edge rows after every pass.
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "backend/jobs.hpp"
+#include "backend/sweep_plan.hpp"
+#include "gpu/engine.hpp"
+#include "gpu/shaders.hpp"
+#include "gpu/transfer.hpp"
+
+namespace billow::gpu {
+namespace {
+
+using backend::Pass;
+using backend::sweep_reach;
+
+int divide_up(int amount, int size) {
+  return (amount + size - 1) / size;
+}
+
+class Lattice final : public backend::LatticeSolver {
+ public:
+  Lattice(Queue& queue, int cols, int rows, const LatticeSchedule& schedule)
+      : queue_(queue), cols_(cols), schedule_(schedule), constants_(queue.device()) {
+    const std::uint64_t nodes = std::uint64_t{1} * cols * rows;
+    require_device_memory(queue.device(), nodes * 2 * (head_bytes + tail_bytes));
+    const int halo = sweep_reach * schedule.depth;
+    const std::uint64_t fitting = queue.limits().binding_bytes / (head_bytes * cols);
+    const int bands = fitting >= static_cast<std::uint64_t>(rows)
+                          ? 1
+                          : divide_up(rows, static_cast<int>(fitting) - 2 * halo);
+    for (std::int64_t i = 0; i < bands; ++i) {
+      const auto begin = static_cast<int>(i * rows / bands);
+      const auto end = static_cast<int>((i + 1) * rows / bands);
+      add_band({cols, rows, std::max(begin - halo, 0), std::min(end + halo, rows), begin, end,
+                schedule.strip_rows});
+    }
+    lock_bits_.resize((nodes + 31) / 32);
+    locks_ = make_buffer(queue.device(), lock_bytes());
+  }
+
+  void write(std::size_t first, std::span<const float> rows) override {
+    for (const Band& band : bands_) write_part(queue_, stored_part(band), first, rows);
+  }
+
+  void read(const Slice& slice, float* out) override {
+    for (const DevicePart& part : parts_) read_part(queue_, part, slice, out);
+  }
+
+  [[nodiscard]] std::span<const DevicePart> parts() const override { return parts_; }
+
+  void lock(std::size_t node, bool locked) override {
+    const std::size_t word = node / 32;
+    const std::uint32_t bit = 1U << (node % 32);
+    lock_bits_[word] = locked ? lock_bits_[word] | bit : lock_bits_[word] & ~bit;
+    changed_begin_ = std::min(changed_begin_, word);
+    changed_end_ = std::max(changed_end_, word + 1);
+  }
+
+  void step(const physics::LatticeStep<float>& constants, int substeps, int sweeps) override {
+    upload_locks();
+    constants_.set(queue_, constants);
+    // With an even number of passes, every frame ends in the copy that renderers draw.
+    const backend::SweepPlan plan(substeps, sweeps, schedule_.depth, 2);
+    for (std::int64_t i = 0; i < plan.passes(); ++i) {
+      const auto from = static_cast<int>(i % 2);
+      dispatch(plan.pass(i), from);
+      exchange_edges(1 - from);
+    }
+    constants_.used(queue_);
+  }
+
+ private:
+  struct Copy {
+    Buffer head;
+    Buffer tail;
+  };
+
+  struct Band {
+    backend::LatticeBand rows;
+    Uniform<backend::LatticeBand> uniform;
+    std::array<Copy, 2> copies;
+  };
+
+  // The shader for one kind of pass, and its bindings by band and source copy.
+  struct Kernel {
+    PipelineId pipeline = 0;
+    std::vector<std::array<Bindings, 2>> bindings;
+  };
+
+  [[nodiscard]] std::size_t nodes_in(int rows) const {
+    return static_cast<std::size_t>(rows) * cols_;
+  }
+
+  [[nodiscard]] std::uint64_t lock_bytes() const {
+    return lock_bits_.size() * sizeof(std::uint32_t);
+  }
+
+  // The band with its neighbours' rows.
+  [[nodiscard]] DevicePart stored_part(const Band& band) const {
+    return {.first = nodes_in(band.rows.stored_begin),
+            .count = nodes_in(band.rows.stored_end - band.rows.stored_begin),
+            .head = band.copies[0].head.id(),
+            .tail = band.copies[0].tail.id()};
+  }
+
+  void add_band(const backend::LatticeBand& rows) {
+    Device& device = queue_.device();
+    Band& band = bands_.emplace_back(Band{rows, Uniform<backend::LatticeBand>(device), {}});
+    band.uniform.set(queue_, rows);
+    const std::size_t nodes = nodes_in(rows.stored_end - rows.stored_begin);
+    for (Copy& copy : band.copies) {
+      copy = {make_buffer(device, nodes * head_bytes), make_buffer(device, nodes * tail_bytes)};
+    }
+    DevicePart& part = parts_.emplace_back(stored_part(band));
+    part.first = nodes_in(rows.begin);
+    part.count = nodes_in(rows.end - rows.begin);
+    part.offset = nodes_in(rows.begin - rows.stored_begin);
+  }
+
+  void upload_locks() {
+    if (changed_begin_ >= changed_end_) return;
+    queue_.flush();
+    queue_.device().write(
+        locks_.id(), changed_begin_ * sizeof(std::uint32_t),
+        std::as_bytes(
+            std::span(lock_bits_).subspan(changed_begin_, changed_end_ - changed_begin_)));
+    changed_begin_ = SIZE_MAX;
+    changed_end_ = 0;
+  }
+
+  [[nodiscard]] std::string source_for(const Pass& pass) const {
+    std::string source =
+        wgsl_constant("SWEEPS", pass.sweeps) + wgsl_constant("OPENS", pass.opens ? 1 : 0) +
+        wgsl_constant("CLOSES", static_cast<int>(pass.closes)) +
+        wgsl_constant("WIDTH", schedule_.width) + wgsl_constant("HEIGHT", schedule_.tile_rows);
+    return source.append(shaders::lattice_formulas)
+        .append(shaders::lattice_state)
+        .append(schedule_.tile_rows > 0 ? shaders::lattice_tiles : shaders::lattice_strips);
+  }
+
+  const Kernel& kernel_for(const Pass& pass) {
+    if (const auto known = kernels_.find(pass); known != kernels_.end()) return known->second;
+    Kernel kernel{queue_.device().pipeline(source_for(pass)), {}};
+    for (const Band& band : bands_) {
+      const std::size_t nodes = stored_part(band).count;
+      const auto bind = [&](const Copy& from, const Copy& to) {
+        return make_bindings(queue_.device(), kernel.pipeline,
+                             {constants_.binding(),
+                              band.uniform.binding(),
+                              {locks_.id(), lock_bytes()},
+                              {from.head.id(), nodes * head_bytes},
+                              {from.tail.id(), nodes * tail_bytes},
+                              {to.head.id(), nodes * head_bytes},
+                              {to.tail.id(), nodes * tail_bytes}});
+      };
+      kernel.bindings.push_back(
+          {bind(band.copies[0], band.copies[1]), bind(band.copies[1], band.copies[0])});
+    }
+    return kernels_[pass] = std::move(kernel);
+  }
+
+  void dispatch(const Pass& pass, int from) {
+    const Kernel& kernel = kernel_for(pass);
+    const int margins = 2 * sweep_reach * pass.sweeps;
+    const int rows_done =
+        schedule_.tile_rows > 0 ? schedule_.tile_rows - margins : schedule_.strip_rows;
+    for (std::size_t i = 0; i < bands_.size(); ++i) {
+      const backend::LatticeBand& rows = bands_[i].rows;
+      queue_.record(Command::dispatch(kernel.pipeline, kernel.bindings[i][from].id(),
+                                      divide_up(cols_, schedule_.width - margins),
+                                      divide_up(rows.end - rows.begin, rows_done)));
+    }
+  }
+
+  void copy_rows(const Band& from, const Band& to, int copy, int begin, int end) {
+    const auto record = [&](Buffer Copy::* buffer, std::size_t bytes) {
+      queue_.record(Command::copy(
+          (from.copies[copy].*buffer).id(), nodes_in(begin - from.rows.stored_begin) * bytes,
+          (to.copies[copy].*buffer).id(), nodes_in(begin - to.rows.stored_begin) * bytes,
+          nodes_in(end - begin) * bytes));
+    };
+    record(&Copy::head, head_bytes);
+    record(&Copy::tail, tail_bytes);
+  }
+
+  void exchange_edges(int copy) {
+    for (std::size_t i = 1; i < bands_.size(); ++i) {
+      const Band& above = bands_[i - 1];
+      const Band& below = bands_[i];
+      copy_rows(above, below, copy, below.rows.stored_begin, below.rows.begin);
+      copy_rows(below, above, copy, above.rows.end, above.rows.stored_end);
+    }
+  }
+
+  Queue& queue_;
+  int cols_;
+  LatticeSchedule schedule_;
+  Uniform<physics::LatticeStep<float>> constants_;
+  std::vector<Band> bands_;
+  std::vector<DevicePart> parts_;
+  std::map<Pass, Kernel> kernels_;
+  std::vector<std::uint32_t> lock_bits_;
+  Buffer locks_;
+  // The words of lock_bits_ that the device has not seen.
+  std::size_t changed_begin_ = SIZE_MAX;
+  std::size_t changed_end_ = 0;
+};
+
+}  // namespace
+
+LatticeSchedule choose_schedule(const GpuInfo& gpu, int cols, int rows) {
+  const std::int64_t nodes = std::int64_t{cols} * rows;
+  if (nodes <= 400 * 400 && gpu.limits.workgroup_invocations >= 1024 && !gpu.software) {
+    return {.depth = 4, .width = 32, .tile_rows = 32};
+  }
+  return {.depth = 4, .width = 128, .strip_rows = nodes > 2000 * 2000 ? 128 : 16};
+}
+
+std::unique_ptr<backend::LatticeSolver> make_lattice(Queue& queue, int cols, int rows,
+                                                     const LatticeSchedule& schedule) {
+  return std::make_unique<Lattice>(queue, cols, rows, schedule);
+}
+
+}  // namespace billow::gpu

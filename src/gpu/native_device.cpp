@@ -1,0 +1,323 @@
+#include "gpu/native_device.hpp"
+
+#include <wgpu.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "gpu/abort_guard.hpp"
+
+namespace billow::gpu {
+namespace {
+
+// Submissions between waits, so that a caller who never reads cannot queue work without end.
+constexpr std::uint64_t pacing_interval = 128;
+// Writes go through staging memory that only a wait frees.
+constexpr std::uint64_t staging_budget = std::uint64_t{128} << 20;
+
+std::string to_string(WGPUStringView text) {
+  if (text.data == nullptr) return {};
+  return {text.data, text.length == WGPU_STRLEN ? std::strlen(text.data) : text.length};
+}
+
+// wgpu's messages are indented trees of causes.
+std::string on_one_line(std::string_view message) {
+  std::string line;
+  for (const char c : message) {
+    if (c != ' ' && c != '\n') {
+      line += c;
+    } else if (!line.empty() && line.back() != ' ') {
+      line += ' ';
+    }
+  }
+  return line;
+}
+
+// Higher is better; 0 is a software adapter.
+int rank(WGPUAdapterType type) {
+  switch (type) {
+    case WGPUAdapterType_DiscreteGPU:
+      return 3;
+    case WGPUAdapterType_IntegratedGPU:
+      return 2;
+    case WGPUAdapterType_CPU:
+      return 0;
+    default:
+      return 1;
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<NativeDevice> NativeDevice::open(const GpuOptions& options) {
+  std::shared_ptr<NativeDevice> device(new NativeDevice);
+  return device->choose_adapter(options) && device->request_device(options) ? device : nullptr;
+}
+
+NativeDevice::~NativeDevice() {
+  // Releasing a device polls it, which aborts if it is lost.
+  queue_.reset();
+  if (WGPUDevice device = device_.release()) survives([&] { wgpuDeviceRelease(device); });
+}
+
+bool NativeDevice::choose_adapter(const GpuOptions& options) {
+  WGPUInstanceExtras extras{};
+  extras.chain.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras);
+  // OpenGL is slow to probe and too weak for these shaders.
+  extras.backends = WGPUInstanceBackend_Primary;
+  extras.flags = WGPUInstanceFlag_DiscardHalLabels;
+  WGPUInstanceDescriptor descriptor{};
+  descriptor.nextInChain = &extras.chain;
+  instance_.reset(wgpuCreateInstance(&descriptor));
+  if (!instance_) return false;
+
+  std::vector<WGPUAdapter> adapters(wgpuInstanceEnumerateAdapters(instance(), nullptr, nullptr));
+  if (adapters.empty()) return false;
+  wgpuInstanceEnumerateAdapters(instance(), nullptr, adapters.data());
+  int best = options.allow_software ? -1 : 0;
+  for (WGPUAdapter candidate : adapters) {
+    BILLOW_WGPU(Adapter) owned(candidate);
+    WGPUAdapterInfo about{};
+    wgpuAdapterGetInfo(candidate, &about);
+    if (rank(about.adapterType) > best) {
+      best = rank(about.adapterType);
+      adapter_ = std::move(owned);
+      info_.name = to_string(about.device);
+      info_.driver = to_string(about.description);
+      info_.software = best == 0;
+    }
+    wgpuAdapterInfoFreeMembers(about);
+  }
+  return adapter_ != nullptr;
+}
+
+bool NativeDevice::request_device(const GpuOptions& options) {
+  WGPUDeviceDescriptor descriptor{};
+  WGPULimits limits{};
+  wgpuAdapterGetLimits(adapter(), &limits);
+  if (!options.default_limits) descriptor.requiredLimits = &limits;
+  // Viewers time their frames with these.
+  const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
+  if (!options.default_limits && wgpuAdapterHasFeature(adapter(), timestamps) != 0) {
+    descriptor.requiredFeatures = &timestamps;
+    descriptor.requiredFeatureCount = 1;
+  }
+  descriptor.deviceLostCallbackInfo = {
+      nullptr, WGPUCallbackMode_AllowSpontaneous,
+      [](const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView message, void* self, void*) {
+        static_cast<NativeDevice*>(self)->fail("the GPU was lost: " + to_string(message));
+      },
+      this, nullptr};
+  descriptor.uncapturedErrorCallbackInfo = {
+      nullptr,
+      [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* self, void*) {
+        static_cast<NativeDevice*>(self)->fail("the GPU refused a command: " + to_string(message));
+      },
+      this, nullptr};
+  // wgpu-native answers before it returns.
+  wgpuAdapterRequestDevice(
+      adapter(), &descriptor,
+      {nullptr, WGPUCallbackMode_AllowSpontaneous,
+       [](WGPURequestDeviceStatus, WGPUDevice device, WGPUStringView, void* self, void*) {
+         static_cast<NativeDevice*>(self)->device_.reset(device);
+       },
+       this, nullptr});
+  if (!device_) return false;
+
+  queue_.reset(wgpuDeviceGetQueue(handle()));
+  wgpuDeviceGetLimits(handle(), &limits);
+  info_.limits = {
+      .binding_bytes = std::min<std::uint64_t>(
+          {limits.maxStorageBufferBindingSize, limits.maxBufferSize, std::uint64_t{1} << 31}),
+      .workgroup_bytes = limits.maxComputeWorkgroupStorageSize,
+      .workgroup_invocations =
+          std::min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX),
+      .workgroups_per_dimension = limits.maxComputeWorkgroupsPerDimension};
+  return true;
+}
+
+void NativeDevice::fail(std::string_view message) {
+  // Later errors follow from the first.
+  if (!failure_) failure_ = on_one_line(message);
+}
+
+void NativeDevice::check() const {
+  if (failure_) throw Error(ErrorKind::device, *failure_);
+}
+
+template <class Call>
+void NativeDevice::call_guarded(Call call) {
+  check();
+  if (!survives(call)) fail("the GPU was lost, or refused a submission");
+  check();
+}
+
+BILLOW_WGPU(Buffer) NativeDevice::allocate(std::uint64_t bytes, WGPUBufferUsage usage) {
+  check();
+  WGPUBufferDescriptor descriptor{};
+  descriptor.usage = usage;
+  descriptor.size = bytes;
+  wgpuDevicePushErrorScope(handle(), WGPUErrorFilter_OutOfMemory);
+  BILLOW_WGPU(Buffer) buffer(wgpuDeviceCreateBuffer(handle(), &descriptor));
+  bool full = false;
+  wgpuDevicePopErrorScope(
+      handle(), {nullptr, WGPUCallbackMode_AllowSpontaneous,
+                 [](WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView, void* out, void*) {
+                   *static_cast<bool*>(out) = type != WGPUErrorType_NoError;
+                 },
+                 &full, nullptr});
+  check();
+  if (full) throw Error(ErrorKind::out_of_memory, "it does not fit in the memory of " + info_.name);
+  return buffer;
+}
+
+BufferId NativeDevice::create_buffer(std::uint64_t bytes, BufferUse use) {
+  const WGPUBufferUsage usage =
+      use == BufferUse::uniform
+          ? WGPUBufferUsage_Uniform
+          : WGPUBufferUsage_Storage | WGPUBufferUsage_Vertex | WGPUBufferUsage_CopySrc;
+  buffers_.emplace(++last_id_, allocate(bytes, usage | WGPUBufferUsage_CopyDst));
+  allocated_bytes_ += bytes;
+  return last_id_;
+}
+
+void NativeDevice::destroy_buffer(BufferId buffer) noexcept {
+  const auto found = buffers_.find(buffer);
+  if (found == buffers_.end()) return;
+  allocated_bytes_ -= wgpuBufferGetSize(found->second.get());
+  // Released, not destroyed: queued writes may still name it, and wgpu frees it after them.
+  buffers_.erase(found);
+}
+
+PipelineId NativeDevice::pipeline(std::string_view wgsl) {
+  check();
+  if (const auto known = pipeline_ids_.find(wgsl); known != pipeline_ids_.end()) {
+    return known->second;
+  }
+  WGPUShaderSourceWGSL source{{nullptr, WGPUSType_ShaderSourceWGSL}, to_wgpu(wgsl)};
+  const WGPUShaderModuleDescriptor module_descriptor{&source.chain, {}};
+  const BILLOW_WGPU(ShaderModule)
+      module(wgpuDeviceCreateShaderModule(handle(), &module_descriptor));
+  check();
+  WGPUComputePipelineDescriptor descriptor{};
+  descriptor.compute.module = module.get();
+  descriptor.compute.entryPoint = to_wgpu("main");
+  pipelines_[++last_id_].reset(wgpuDeviceCreateComputePipeline(handle(), &descriptor));
+  check();
+  pipeline_ids_.emplace(wgsl, last_id_);
+  return last_id_;
+}
+
+BindingsId NativeDevice::create_bindings(PipelineId pipeline, std::span<const Binding> buffers) {
+  check();
+  std::vector<WGPUBindGroupEntry> entries(buffers.size());
+  for (std::uint32_t i = 0; i < buffers.size(); ++i) {
+    entries[i].binding = i;
+    entries[i].buffer = buffer(buffers[i].buffer);
+    entries[i].size = buffers[i].bytes;
+  }
+  const BILLOW_WGPU(BindGroupLayout)
+      layout(wgpuComputePipelineGetBindGroupLayout(pipelines_.at(pipeline).get(), 0));
+  const WGPUBindGroupDescriptor descriptor{
+      nullptr, {}, layout.get(), entries.size(), entries.data()};
+  bindings_[++last_id_].reset(wgpuDeviceCreateBindGroup(handle(), &descriptor));
+  check();
+  return last_id_;
+}
+
+void NativeDevice::destroy_bindings(BindingsId bindings) noexcept {
+  bindings_.erase(bindings);
+}
+
+void NativeDevice::write(BufferId buffer, std::uint64_t offset, std::span<const std::byte> bytes) {
+  check();
+  wgpuQueueWriteBuffer(queue(), this->buffer(buffer), offset, bytes.data(), bytes.size());
+  staged_bytes_ += bytes.size();
+  if (staged_bytes_ > staging_budget) finish();
+  check();
+}
+
+void NativeDevice::submit(std::span<const Command> commands) {
+  check();
+  const BILLOW_WGPU(CommandEncoder) encoder(wgpuDeviceCreateCommandEncoder(handle(), nullptr));
+  BILLOW_WGPU(ComputePassEncoder) pass;
+  PipelineId current = 0;
+  const auto end_pass = [&] {
+    if (pass) wgpuComputePassEncoderEnd(pass.get());
+    pass.reset();
+    current = 0;
+  };
+  for (const Command& command : commands) {
+    if (command.kind == Command::Kind::copy) {
+      end_pass();
+      wgpuCommandEncoderCopyBufferToBuffer(encoder.get(), buffer(command.first),
+                                           command.from_offset, buffer(command.second),
+                                           command.to_offset, command.bytes);
+      continue;
+    }
+    if (!pass) pass.reset(wgpuCommandEncoderBeginComputePass(encoder.get(), nullptr));
+    if (std::exchange(current, command.first) != command.first) {
+      wgpuComputePassEncoderSetPipeline(pass.get(), pipelines_.at(current).get());
+    }
+    wgpuComputePassEncoderSetBindGroup(pass.get(), 0, bindings_.at(command.second).get(), 0,
+                                       nullptr);
+    wgpuComputePassEncoderDispatchWorkgroups(pass.get(), command.workgroups[0],
+                                             command.workgroups[1], 1);
+  }
+  end_pass();
+  submit(encoder.get());
+}
+
+void NativeDevice::submit(WGPUCommandEncoder encoder) {
+  const BILLOW_WGPU(CommandBuffer) commands(wgpuCommandEncoderFinish(encoder, nullptr));
+  WGPUCommandBuffer raw = commands.get();
+  WGPUSubmissionIndex index = 0;
+  call_guarded([&] { index = wgpuQueueSubmitForIndex(queue(), 1, &raw); });
+  if (++submissions_ % pacing_interval != 0) return;
+  const WGPUSubmissionIndex earlier = std::exchange(pacing_index_, index);
+  if (earlier != 0) call_guarded([&] { wgpuDevicePoll(handle(), 1, &earlier); });
+}
+
+void NativeDevice::poll(bool wait) {
+  call_guarded([&] { wgpuDevicePoll(handle(), wait ? 1 : 0, nullptr); });
+}
+
+void NativeDevice::read(BufferId buffer, std::uint64_t offset, std::uint64_t bytes,
+                        Receiver receiver) {
+  check();
+  if (!readback_ || wgpuBufferGetSize(readback_.get()) < bytes) {
+    readback_ = allocate(bytes, WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst);
+  }
+  const BILLOW_WGPU(CommandEncoder) encoder(wgpuDeviceCreateCommandEncoder(handle(), nullptr));
+  wgpuCommandEncoderCopyBufferToBuffer(encoder.get(), this->buffer(buffer), offset, readback_.get(),
+                                       0, bytes);
+  submit(encoder.get());
+  wgpuBufferMapAsync(readback_.get(), WGPUMapMode_Read, 0, bytes,
+                     {nullptr, WGPUCallbackMode_AllowSpontaneous,
+                      [](WGPUMapAsyncStatus status, WGPUStringView message, void* self, void*) {
+                        if (status == WGPUMapAsyncStatus_Success) return;
+                        static_cast<NativeDevice*>(self)->fail("reading from the GPU failed: " +
+                                                               to_string(message));
+                      },
+                      this, nullptr});
+  poll(true);
+  const void* mapped = nullptr;
+  call_guarded([&] { mapped = wgpuBufferGetConstMappedRange(readback_.get(), 0, bytes); });
+  receiver({static_cast<const std::byte*>(mapped), static_cast<std::size_t>(bytes)});
+  wgpuBufferUnmap(readback_.get());
+}
+
+void NativeDevice::finish() {
+  // Writes wait in the queue until something is submitted.
+  if (std::exchange(staged_bytes_, 0) > 0)
+    call_guarded([&] { wgpuQueueSubmit(queue(), 0, nullptr); });
+  poll(true);
+}
+
+}  // namespace billow::gpu
+
+std::shared_ptr<billow::gpu::Device> billow::open_gpu(const GpuOptions& options) {
+  return gpu::NativeDevice::open(options);
+}

@@ -1,0 +1,117 @@
+// Owning handles for a device's objects, and the commands recorded for its next submission.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "gpu/device.hpp"
+
+namespace billow::gpu {
+
+// Collects the commands of all bodies, because a submission costs as much as five dispatches.
+class Queue {
+ public:
+  explicit Queue(std::shared_ptr<Device> device) : device_(std::move(device)) {
+    commands_.reserve(most_commands);
+  }
+
+  [[nodiscard]] Device& device() const { return *device_; }
+  [[nodiscard]] const GpuLimits& limits() const { return device_->info().limits; }
+  // Changes whenever the recorded commands are submitted.
+  [[nodiscard]] std::uint64_t batch() const { return batch_; }
+
+  void record(const Command& command) {
+    if (commands_.size() == most_commands) flush();
+    commands_.push_back(command);
+  }
+
+  void flush() {
+    if (commands_.empty()) return;
+    ++batch_;
+    // Emptied first, so that commands that failed are not kept for another try.
+    submitted_.swap(commands_);
+    commands_.clear();
+    device_->submit(submitted_);
+  }
+
+ private:
+  static constexpr std::size_t most_commands = 256;
+
+  std::shared_ptr<Device> device_;
+  std::vector<Command> commands_;
+  std::vector<Command> submitted_;
+  std::uint64_t batch_ = 1;
+};
+
+// An id that is given back to its device on destruction. Commands that name it must have been
+// submitted by then.
+template <void (Device::*destroy)(std::uint32_t) noexcept>
+class Owned {
+ public:
+  Owned() = default;
+  Owned(Device& device, std::uint32_t id) : device_(&device), id_(id) {}
+  Owned(Owned&& other) noexcept : device_(other.device_), id_(std::exchange(other.id_, 0)) {}
+  Owned& operator=(Owned&& other) noexcept {
+    std::swap(device_, other.device_);
+    std::swap(id_, other.id_);
+    return *this;
+  }
+  ~Owned() {
+    if (id_ != 0) (device_->*destroy)(id_);
+  }
+
+  [[nodiscard]] std::uint32_t id() const { return id_; }
+
+ private:
+  Device* device_ = nullptr;
+  std::uint32_t id_ = 0;
+};
+
+using Buffer = Owned<&Device::destroy_buffer>;
+using Bindings = Owned<&Device::destroy_bindings>;
+
+inline Buffer make_buffer(Device& device, std::uint64_t bytes, BufferUse use = BufferUse::storage) {
+  return {device, device.create_buffer(bytes, use)};
+}
+
+inline Bindings make_bindings(Device& device, PipelineId pipeline,
+                              std::initializer_list<Binding> buffers) {
+  return {device, device.create_bindings(pipeline, buffers)};
+}
+
+// A uniform buffer that is uploaded only when its value changes.
+template <class T>
+class Uniform {
+ public:
+  explicit Uniform(Device& device) : buffer_(make_buffer(device, bytes, BufferUse::uniform)) {}
+
+  // Gives `value` to the commands recorded from now on. Call it before each group of them.
+  void set(Queue& queue, const T& value) {
+    if (value_ != value) {
+      // A write overtakes commands that are only recorded.
+      if (last_batch_ == queue.batch()) queue.flush();
+      queue.device().write(buffer_.id(), 0, std::as_bytes(std::span(&value, 1)));
+      value_ = value;
+    }
+  }
+
+  // Call it after recording commands that read the value.
+  void used(const Queue& queue) { last_batch_ = queue.batch(); }
+
+  [[nodiscard]] Binding binding() const { return {buffer_.id(), bytes}; }
+
+ private:
+  static constexpr std::uint64_t bytes = (sizeof(T) + 15) / 16 * 16;
+
+  Buffer buffer_;
+  std::optional<T> value_;
+  std::uint64_t last_batch_ = 0;
+};
+
+}  // namespace billow::gpu

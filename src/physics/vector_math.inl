@@ -1,0 +1,62 @@
+// Vector arithmetic for the formulas.
+
+template <class T>
+using Mask = decltype(std::declval<T>() < std::declval<T>());
+
+template <class T>
+BILLOW_FORMULA Vec2<T> operator+(Vec2<T> a, Vec2<T> b) {
+  return {a.x + b.x, a.y + b.y};
+}
+
+template <class T>
+BILLOW_FORMULA Vec2<T> operator-(Vec2<T> a, Vec2<T> b) {
+  return {a.x - b.x, a.y - b.y};
+}
+
+template <class T>
+BILLOW_FORMULA Vec2<T> operator*(Vec2<T> a, T scale) {
+  return {a.x * scale, a.y * scale};
+}
+
+// a * scale + b
+template <class T>
+BILLOW_FORMULA Vec2<T> mul_add(Vec2<T> a, T scale, Vec2<T> b) {
+  return {mul_add(a.x, scale, b.x), mul_add(a.y, scale, b.y)};
+}
+
+template <class T>
+BILLOW_FORMULA T dot(Vec2<T> a, Vec2<T> b) {
+  return mul_add(a.x, b.x, a.y * b.y);
+}
+
+template <class T>
+BILLOW_FORMULA Vec3<T> operator+(Vec3<T> a, Vec3<T> b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+template <class T>
+BILLOW_FORMULA Vec3<T> operator-(Vec3<T> a, Vec3<T> b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+template <class T>
+BILLOW_FORMULA Vec3<T> operator*(Vec3<T> a, T scale) {
+  return {a.x * scale, a.y * scale, a.z * scale};
+}
+
+// a * scale + b
+template <class T>
+BILLOW_FORMULA Vec3<T> mul_add(Vec3<T> a, T scale, Vec3<T> b) {
+  return {mul_add(a.x, scale, b.x), mul_add(a.y, scale, b.y), mul_add(a.z, scale, b.z)};
+}
+
+template <class T>
+BILLOW_FORMULA T dot(Vec3<T> a, Vec3<T> b) {
+  return mul_add(a.x, b.x, mul_add(a.y, b.y, a.z * b.z));
+}
+
+template <class T>
+BILLOW_FORMULA Vec3<T> select(Mask<T> condition, Vec3<T> yes, Vec3<T> no) {
+  return {select(condition, yes.x, no.x), select(condition, yes.y, no.y),
+          select(condition, yes.z, no.z)};
+}

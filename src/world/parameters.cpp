@@ -1,0 +1,201 @@
+// The parameter tables, expanded from the lists in billow/bodies.hpp, and the rules between them.
+#include "world/parameters.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "billow/error.hpp"
+#include "world/values.hpp"
+
+namespace billow {
+namespace {
+
+using world::reject;
+
+// Reads and writes one member of a definition.
+struct Access {
+  Value (*get)(const BodyDef&);
+  void (*set)(BodyDef&, const Value&);
+  bool (*same)(const BodyDef&, const BodyDef&);
+};
+
+template <class Def, auto member>
+constexpr Access access_to{
+    [](const BodyDef& def) { return world::to_value(std::get<Def>(def).*member); },
+    [](BodyDef& def, const Value& value) { world::assign(std::get<Def>(def).*member, value); },
+    [](const BodyDef& a, const BodyDef& b) {
+      return std::get<Def>(a).*member == std::get<Def>(b).*member;
+    }};
+
+template <class Type>
+constexpr Parameter described(Parameter parameter) {
+  world::describe(parameter, static_cast<const Type*>(nullptr));
+  return parameter;
+}
+
+#define AS_PARAMETER(type, key, initial, ...) described<type>({.name = #key, __VA_ARGS__}),
+#define AS_ACCESS(type, key, ...) access_to<Def, &Def::key>,
+
+constexpr std::array particles_parameters{BILLOW_PARTICLES_PARAMETERS(AS_PARAMETER)};
+constexpr std::array lattice_parameters{BILLOW_LATTICE_PARAMETERS(AS_PARAMETER)};
+template <class Def = ParticlesDef>
+constexpr std::array particles_access{BILLOW_PARTICLES_PARAMETERS(AS_ACCESS)};
+template <class Def = LatticeDef>
+constexpr std::array lattice_access{BILLOW_LATTICE_PARAMETERS(AS_ACCESS)};
+
+struct Kind {
+  std::string_view name;
+  int dimensions;
+  std::span<const Parameter> parameters;
+  std::span<const Access> access;
+};
+
+// In the order of BodyDef's alternatives.
+constexpr std::array<Kind, std::variant_size_v<BodyDef>> kinds{{
+    {"particles", 2, particles_parameters, particles_access<>},
+    {"lattice", 3, lattice_parameters, lattice_access<>},
+}};
+
+const Access& access(const BodyDef& def, const Parameter& parameter) {
+  const Kind& kind = kinds[def.index()];
+  return kind.access[&parameter - kind.parameters.data()];
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({row[j] + 1, row[j - 1] + 1, replaced});
+    }
+  }
+  return row.back();
+}
+
+void check_together(const ParticlesDef& def) {
+  // "auto" hides the number from the table's check.
+  world::check_value(particles_parameters[0], world::to_value(def.count.value));
+  if (def.start.values().size() / 4 > max_elements) {
+    reject("start", "has more than " + std::to_string(max_elements) + " rows");
+  }
+}
+
+void check_together(const LatticeDef& def) {
+  const std::int64_t nodes = std::int64_t{def.cols} * def.rows;
+  const auto size = [&] { return std::to_string(def.cols) + " x " + std::to_string(def.rows); };
+  if (nodes > max_elements) {
+    reject("cols", "x rows must be at most " + std::to_string(max_elements) + ", not " + size());
+  }
+  if (const auto* pins = std::get_if<std::vector<int>>(&def.pins)) {
+    for (const int node : *pins) {
+      if (node < nodes) continue;
+      reject("pins", "names node " + std::to_string(node) + ", but a " + size() +
+                         " lattice ends at node " + std::to_string(nodes - 1));
+    }
+  }
+  const auto rows = static_cast<std::int64_t>(def.start.values().size() / 3);
+  if (def.start && rows != nodes) {
+    reject("start", "has " + std::to_string(rows) + " rows, but a " + size() + " lattice has " +
+                        std::to_string(nodes) + " nodes");
+  }
+}
+
+// Checks the parameters that differ from `valid`, or all of them when it is null.
+void validate_against(const BodyDef& def, const BodyDef* valid) {
+  for (const Parameter& parameter : parameters(def)) {
+    const Access& member = access(def, parameter);
+    if (valid != nullptr && member.same(def, *valid)) continue;
+    const Value value = member.get(def);
+    world::check_value(parameter, value);
+    if (const auto* array = std::get_if<SharedArray>(&value)) {
+      world::check_rows(parameter.name, array->values(), parameter.columns);
+    }
+  }
+  std::visit([](const auto& typed) { check_together(typed); }, def);
+}
+
+}  // namespace
+
+std::size_t element_count(const BodyDef& def) {
+  if (const auto* lattice = std::get_if<LatticeDef>(&def)) {
+    return static_cast<std::size_t>(lattice->cols) * lattice->rows;
+  }
+  const auto& particles = std::get<ParticlesDef>(def);
+  return particles.start ? particles.start.values().size() / 4 : particles.count.value;
+}
+
+int dimensions(const BodyDef& def) {
+  return kinds[def.index()].dimensions;
+}
+
+std::uint64_t spring_count(const LatticeDef& def) {
+  const auto springs = [&](int across, int down) {
+    return static_cast<std::uint64_t>(std::max(def.cols - across, 0)) *
+           std::max(def.rows - down, 0);
+  };
+  return springs(1, 0) + springs(0, 1) + 2 * springs(1, 1) + springs(2, 0) + springs(0, 2);
+}
+
+std::string_view kind_name(const BodyDef& def) {
+  return kinds[def.index()].name;
+}
+
+std::span<const BodyDef> default_definitions() {
+  static const std::array<BodyDef, kinds.size()> defaults{ParticlesDef{}, LatticeDef{}};
+  return defaults;
+}
+
+std::span<const Parameter> parameters(const BodyDef& def) {
+  return kinds[def.index()].parameters;
+}
+
+const Parameter& find_parameter(const BodyDef& def, std::string_view name) {
+  const std::span<const Parameter> table = parameters(def);
+  const auto found = std::ranges::find(table, name, &Parameter::name);
+  if (found != table.end()) return *found;
+  std::vector<std::string_view> names;
+  for (const Parameter& parameter : table) names.push_back(parameter.name);
+  throw Error(ErrorKind::bad_input,
+              "unknown " + std::string(kind_name(def)) + " key \"" +
+                  std::string(name.substr(0, 80)) + "\"; the nearest is \"" +
+                  std::string(nearest_name(name, names)) + '"',
+              std::string(name));
+}
+
+Value get_parameter(const BodyDef& def, std::string_view name) {
+  return access(def, find_parameter(def, name)).get(def);
+}
+
+void set_parameter(BodyDef& def, std::string_view name, const Value& value) {
+  const Parameter& parameter = find_parameter(def, name);
+  world::check_value(parameter, value);
+  access(def, parameter).set(def, value);
+}
+
+void validate(const BodyDef& def) {
+  validate_against(def, nullptr);
+}
+
+std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known) {
+  const auto nearest = std::ranges::min_element(known, {}, [&](std::string_view candidate) {
+    return edit_distance(name.substr(0, 80), candidate);
+  });
+  return nearest == known.end() ? std::string_view() : *nearest;
+}
+
+void world::validate_change(const BodyDef& from, const BodyDef& to) {
+  validate_against(to, from.index() == to.index() ? &from : nullptr);
+}
+
+bool world::needs_restart(const BodyDef& from, const BodyDef& to) {
+  return from.index() != to.index() ||
+         std::ranges::any_of(parameters(to), [&](const Parameter& parameter) {
+           return parameter.restarts && !access(to, parameter).same(from, to);
+         });
+}
+
+}  // namespace billow

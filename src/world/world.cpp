@@ -1,0 +1,304 @@
+#include "billow/world.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <new>
+
+#include "billow/error.hpp"
+#include "cpu/engine.hpp"
+#include "gpu/engine.hpp"
+#include "world/choice.hpp"
+#include "world/parameters.hpp"
+#include "world/simulation.hpp"
+#include "world/values.hpp"
+
+namespace billow {
+namespace {
+
+using world::reject;
+
+// Shorter frames count as no time: velocities are found by dividing by the length of a substep.
+constexpr double shortest_frame = 1e-9;  // s
+
+std::atomic<std::uint64_t> last_body_id = 0;
+
+// Runs `allocate`, and words a failure by the key that sets the body's size.
+template <class Allocate>
+auto blaming_size(const BodyDef& def, Allocate allocate) {
+  std::string reason;
+  try {
+    return allocate();
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::out_of_memory) throw;
+    reason = error.what();
+  } catch (const std::bad_alloc&) {
+    reason = "it does not fit in memory";
+  }
+  const auto* particles = std::get_if<ParticlesDef>(&def);
+  const std::string key = particles == nullptr ? "cols" : particles->start ? "start" : "count";
+  throw Error(ErrorKind::out_of_memory,
+              key + (particles == nullptr ? " x rows" : "") + " gives " +
+                  std::to_string(element_count(def)) + " elements, which is too many: " + reason,
+              key);
+}
+
+// Runs `action(def)` for each definition, and marks an error with the one at fault.
+template <class Action>
+void for_each_definition(std::span<const BodyDef> defs, Action action) {
+  for (std::size_t i = 0; i < defs.size(); ++i) {
+    try {
+      action(defs[i]);
+    } catch (const Error& error) {
+      throw Error(error.kind(), error.what(), error.key(), static_cast<int>(i));
+    }
+  }
+}
+
+}  // namespace
+
+struct World::Impl {
+  WorldOptions options;
+  Backend backend = Backend::automatic;
+  std::unique_ptr<backend::Engine> engine;
+  // Side by side, in ascending order of id.
+  std::vector<Body> bodies;
+  std::vector<std::unique_ptr<world::Simulation>> simulations;
+
+  void use(Backend chosen) {
+    simulations.clear();
+    bodies.clear();
+    backend = chosen;
+    engine =
+        chosen == Backend::gpu ? gpu::make_engine(options.device) : cpu::make_engine(options.tasks);
+  }
+
+  [[nodiscard]] bool prefers_gpu(std::span<const BodyDef> defs) {
+    if (!world::gpu_is_faster(defs, options.tasks->concurrency())) return false;
+    if (!options.device) options.device = open_gpu({.allow_software = false});
+    return options.device && !options.device->info().software;
+  }
+
+  // Adds definitions that have been validated.
+  void add_all(std::span<const BodyDef> defs) {
+    const auto add = [&](const BodyDef& def) {
+      simulations.push_back(make(def));
+      bodies.push_back({++last_body_id});
+    };
+    if (backend == Backend::automatic && prefers_gpu(defs)) {
+      try {
+        use(Backend::gpu);
+        for_each_definition(defs, add);
+        return;
+      } catch (const Error& error) {
+        if (error.kind() != ErrorKind::out_of_memory) throw;
+        // The host often has more memory than the GPU.
+        use(Backend::cpu);
+      }
+    } else if (backend == Backend::automatic) {
+      use(Backend::cpu);
+    }
+    for_each_definition(defs, add);
+  }
+
+  [[nodiscard]] std::unique_ptr<world::Simulation> make(const BodyDef& def) const {
+    return blaming_size(def, [&] {
+      return std::visit([&](const auto& typed) { return world::simulate(*engine, typed); }, def);
+    });
+  }
+
+  [[nodiscard]] std::size_t index_of(Body body) const {
+    const auto found = std::ranges::lower_bound(bodies, body.id, {}, &Body::id);
+    if (found == bodies.end() || *found != body) {
+      throw Error(ErrorKind::stale_handle, "the body was removed, or belongs to another world");
+    }
+    return found - bodies.begin();
+  }
+
+  [[nodiscard]] world::Simulation& at(Body body) const { return *simulations[index_of(body)]; }
+
+  [[nodiscard]] world::LatticeSimulation& lattice_with(Body body, std::size_t node) const {
+    world::Simulation& simulation = at(body);
+    if (!std::holds_alternative<LatticeDef>(simulation.definition())) {
+      reject("body", "must be a lattice: only its nodes can be grabbed");
+    }
+    const std::size_t nodes = element_count(simulation.definition());
+    if (node >= nodes) {
+      reject("node", "must be below " + std::to_string(nodes) + ", not " + std::to_string(node));
+    }
+    return static_cast<world::LatticeSimulation&>(simulation);
+  }
+};
+
+std::string_view backend_name(Backend backend) {
+  return backend == Backend::cpu ? "cpu" : backend == Backend::gpu ? "gpu" : "auto";
+}
+
+const char* version() {
+  return BILLOW_VERSION;
+}
+
+World::World(WorldOptions options) : World({}, std::move(options)) {}
+
+World::World(std::span<const BodyDef> bodies, WorldOptions options)
+    : impl_(std::make_unique<Impl>()) {
+  if (options.threads < 0 || options.threads > max_threads) {
+    reject("threads", "must be from 0 to " + std::to_string(max_threads) + ", not " +
+                          std::to_string(options.threads));
+  }
+  for_each_definition(bodies, validate);
+  if (!options.tasks) options.tasks = cpu::make_thread_pool(options.threads);
+  if (options.tasks->concurrency() < 1) reject("tasks", "must have a concurrency of at least 1");
+  if (options.backend == Backend::gpu && !options.device) {
+    options.device = open_gpu();
+    if (!options.device) {
+      throw Error(ErrorKind::no_device,
+                  "no WebGPU adapter was found; install a Vulkan driver, or use the cpu back end");
+    }
+  }
+  impl_->options = std::move(options);
+  if (impl_->options.backend != Backend::automatic) impl_->use(impl_->options.backend);
+  if (!bodies.empty()) impl_->add_all(bodies);
+}
+
+World::~World() = default;
+World::World(World&&) noexcept = default;
+World& World::operator=(World&&) noexcept = default;
+
+Body World::add(const BodyDef& def) {
+  validate(def);
+  impl_->add_all({&def, 1});
+  return impl_->bodies.back();
+}
+
+void World::remove(Body body) {
+  const auto index = static_cast<std::ptrdiff_t>(impl_->index_of(body));
+  impl_->simulations.erase(impl_->simulations.begin() + index);
+  impl_->bodies.erase(impl_->bodies.begin() + index);
+}
+
+std::span<const Body> World::bodies() const {
+  return impl_->bodies;
+}
+
+const BodyDef& World::definition(Body body) const {
+  return impl_->at(body).definition();
+}
+
+void World::update(Body body, const BodyDef& def) {
+  std::unique_ptr<world::Simulation>& simulation = impl_->simulations[impl_->index_of(body)];
+  world::validate_change(simulation->definition(), def);
+  if (world::needs_restart(simulation->definition(), def)) {
+    simulation = impl_->make(def);
+  } else {
+    blaming_size(def, [&] { simulation->update(def); });
+  }
+}
+
+void World::set(Body body, std::string_view name, const Value& value) {
+  BodyDef def = definition(body);
+  set_parameter(def, name, value);
+  update(body, def);
+}
+
+void World::reset(Body body) {
+  impl_->at(body).reset();
+}
+
+void World::reset() {
+  for (const auto& simulation : impl_->simulations) simulation->reset();
+}
+
+void World::grab(Body lattice, std::size_t node, Float3 target) {
+  world::check_rows("target", target, 3);
+  impl_->lattice_with(lattice, node).grab(node, target);
+}
+
+void World::release(Body lattice, std::size_t node) {
+  impl_->lattice_with(lattice, node).release(node);
+}
+
+void World::step(double frame_time, int frames) {
+  if (!std::isfinite(frame_time) || frame_time < 0) {
+    reject("frame_time", "must be zero or more seconds, not " + world::format_number(frame_time));
+  }
+  if (frames < 0) reject("frames", "must be zero or more, not " + std::to_string(frames));
+  if (frame_time < shortest_frame || frames == 0 || !impl_->engine) return;
+  for (const auto& simulation : impl_->simulations) simulation->step(frame_time, frames);
+  impl_->engine->flush();
+}
+
+void World::finish() {
+  if (impl_->engine) impl_->engine->finish();
+}
+
+void World::request(Body body, const Slice& slice, std::span<float> out) {
+  const world::Simulation& simulation = impl_->at(body);
+  const std::size_t elements = element_count(simulation.definition());
+  const int columns = 2 * dimensions(simulation.definition());
+  if (slice.first > elements || slice.count > elements - slice.first || slice.first_column < 0 ||
+      slice.columns < 0 || slice.columns > columns - slice.first_column) {
+    reject("slice", "must lie within the body's " + std::to_string(elements) + " elements and " +
+                        std::to_string(columns) + " columns");
+  }
+  if (out.size() != slice.count * slice.columns) {
+    reject("out", "must hold " + std::to_string(slice.count * slice.columns) + " numbers, not " +
+                      std::to_string(out.size()));
+  }
+  simulation.solver().read(slice, out.data());
+}
+
+void World::read(Body body, const Slice& slice, std::span<float> out) {
+  request(body, slice, out);
+  finish();
+}
+
+namespace {
+
+// Half 0 of the state table is the positions, and half 1 the velocities.
+std::vector<float> read_half(World& world, Body body, int half) {
+  const std::size_t count = element_count(world.definition(body));
+  const int width = dimensions(world.definition(body));
+  std::vector<float> out(count * width);
+  world.read(body, {0, count, half * width, width}, out);
+  return out;
+}
+
+}  // namespace
+
+std::vector<float> World::positions(Body body) {
+  return read_half(*this, body, 0);
+}
+
+std::vector<float> World::velocities(Body body) {
+  return read_half(*this, body, 1);
+}
+
+void World::write(Body body, std::size_t first, std::span<const float> rows) {
+  const world::Simulation& simulation = impl_->at(body);
+  const std::size_t elements = element_count(simulation.definition());
+  const int columns = 2 * dimensions(simulation.definition());
+  world::check_rows("rows", rows, columns);
+  if (first > elements || rows.size() / columns > elements - first) {
+    reject("rows", "must lie within the body's " + std::to_string(elements) + " elements");
+  }
+  simulation.solver().write(first, rows);
+}
+
+std::span<const DevicePart> World::device_parts(Body body) const {
+  return impl_->at(body).solver().parts();
+}
+
+Backend World::backend() const {
+  return impl_->backend;
+}
+
+std::string World::device_name() const {
+  return impl_->engine ? impl_->engine->name() : std::string();
+}
+
+std::shared_ptr<gpu::Device> World::device() const {
+  return impl_->backend == Backend::gpu ? impl_->options.device : nullptr;
+}
+
+}  // namespace billow

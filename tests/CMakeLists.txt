@@ -1,0 +1,23 @@
+find_package(doctest CONFIG REQUIRED)
+
+add_library(billow_test_support STATIC support/main.cpp support/backends.cpp)
+target_include_directories(billow_test_support PUBLIC .)
+target_link_libraries(billow_test_support PUBLIC billow_internal doctest::doctest)
+target_compile_definitions(billow_test_support PUBLIC
+  BILLOW_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+
+# billow_test(NAME SOURCE...) makes the program test-NAME, which ctest runs as NAME.
+function(billow_test name)
+  add_executable(test-${name} ${ARGN})
+  target_link_libraries(test-${name} PRIVATE billow_test_support)
+  add_test(NAME ${name} COMMAND test-${name})
+endfunction()
+
+add_subdirectory(core)
+if(BILLOW_APPS)
+  add_subdirectory(io)
+  add_subdirectory(cli)
+  if(BILLOW_WEBGPU)
+    add_subdirectory(render)
+  endif()
+endif()
