@@ -35,6 +35,8 @@ class ParticleSolver : public Solver {
 class LatticeSolver : public Solver {
  public:
   virtual void lock(std::size_t node, bool locked) = 0;
+  // Does now what the first such frame would otherwise stop for, such as compiling shaders.
+  virtual void prepare(int /*substeps*/, int /*sweeps*/) {}
   // One frame.
   virtual void step(const physics::LatticeStep<float>& constants, int substeps, int sweeps) = 0;
 };

@@ -62,11 +62,17 @@ class Lattice final : public backend::LatticeSolver {
     changed_end_ = std::max(changed_end_, word + 1);
   }
 
+  void prepare(int substeps, int sweeps) override {
+    const backend::SweepPlan plan = plan_for(substeps, sweeps);
+    for (std::int64_t i = 0; i < std::min<std::int64_t>(plan.passes(), 64); ++i) {
+      kernel_for(plan.pass(i));
+    }
+  }
+
   void step(const physics::LatticeStep<float>& constants, int substeps, int sweeps) override {
     upload_locks();
     constants_.set(queue_, constants);
-    // With an even number of passes, every frame ends in the copy that renderers draw.
-    const backend::SweepPlan plan(substeps, sweeps, schedule_.depth, 2);
+    const backend::SweepPlan plan = plan_for(substeps, sweeps);
     for (std::int64_t i = 0; i < plan.passes(); ++i) {
       const auto from = static_cast<int>(i % 2);
       dispatch(plan.pass(i), from);
@@ -92,6 +98,11 @@ class Lattice final : public backend::LatticeSolver {
     PipelineId pipeline = 0;
     std::vector<std::array<Bindings, 2>> bindings;
   };
+
+  // With an even number of passes, every frame ends in the copy that renderers draw.
+  [[nodiscard]] backend::SweepPlan plan_for(int substeps, int sweeps) const {
+    return {substeps, sweeps, schedule_.depth, 2};
+  }
 
   [[nodiscard]] std::size_t nodes_in(int rows) const {
     return static_cast<std::size_t>(rows) * cols_;

@@ -73,7 +73,10 @@ class Particles final : public backend::ParticleSolver {
     for (; steps > 0; steps -= most_steps_in_dispatch) {
       constants_.set(queue_, constants);
       job_.set(queue_, {static_cast<std::uint32_t>(std::min(steps, most_steps_in_dispatch))});
-      for (std::size_t i = 0; i < parts_.size(); ++i) dispatch(i);
+      for (std::size_t i = 0; i < parts_.size(); ++i) {
+        queue_.record(dispatch_over(queue_.limits(), pipeline_, chunks_[i].bindings.id(),
+                                    parts_[i].count, workgroup_size));
+      }
       constants_.used(queue_);
       job_.used(queue_);
     }
@@ -85,15 +88,6 @@ class Particles final : public backend::ParticleSolver {
     Bindings bindings;
     std::size_t capacity = 0;  // particles
   };
-
-  void dispatch(std::size_t chunk) {
-    const auto groups =
-        static_cast<std::uint32_t>((parts_[chunk].count + workgroup_size - 1) / workgroup_size);
-    const std::uint32_t most = queue_.limits().workgroups_per_dimension;
-    const std::uint32_t down = (groups + most - 1) / most;
-    queue_.record(Command::dispatch(pipeline_, chunks_[chunk].bindings.id(),
-                                    (groups + down - 1) / down, down));
-  }
 
   Queue& queue_;
   PipelineId pipeline_;

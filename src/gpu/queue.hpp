@@ -85,6 +85,16 @@ inline Bindings make_bindings(Device& device, PipelineId pipeline,
   return {device, device.create_bindings(pipeline, buffers)};
 }
 
+// A dispatch of at least `invocations`, folded into two dimensions when one cannot hold it. The
+// shader's index is (workgroup.y * workgroups.x + workgroup.x) * workgroup_size + local index.
+inline Command dispatch_over(const GpuLimits& limits, PipelineId pipeline, BindingsId bindings,
+                             std::uint64_t invocations, std::uint32_t workgroup_size) {
+  const auto groups =
+      static_cast<std::uint32_t>((invocations + workgroup_size - 1) / workgroup_size);
+  const std::uint32_t down = 1 + (groups - 1) / limits.workgroups_per_dimension;
+  return Command::dispatch(pipeline, bindings, (groups + down - 1) / down, down);
+}
+
 // A uniform buffer that is uploaded only when its value changes.
 template <class T>
 class Uniform {

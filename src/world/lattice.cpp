@@ -33,6 +33,7 @@ class Lattice final : public LatticeSimulation {
  public:
   Lattice(backend::Engine& engine, const LatticeDef& def)
       : LatticeSimulation(def), solver_(engine.make_lattice(def.cols, def.rows)) {
+    solver_->prepare(def.substeps, def.sweeps);
     apply_pins();
     reset();
   }
