@@ -25,7 +25,9 @@ add_library(billow_core STATIC
   world/lattice.cpp
   world/parameters.cpp
   world/particles.cpp
+  world/quality.cpp
   world/values.cpp
+  world/view.cpp
   world/world.cpp)
 add_library(billow::core ALIAS billow_core)
 billow_embed(billow_core billow::gpu::shaders

@@ -1,0 +1,1 @@
+billow_test(view-logic quality.cpp view.cpp)
