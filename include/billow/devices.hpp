@@ -45,6 +45,10 @@ struct CpuInfo {
 
 CpuInfo cpu_info();
 
+// Throws ErrorKind::out_of_memory unless the machine has `bytes` to spare. Asking the allocator is
+// not enough: it overcommits, and the process is killed when the pages are first touched.
+void require_host_memory(std::uint64_t bytes);
+
 // Billow's version, such as "0.1.0".
 const char* version();
 

@@ -65,6 +65,9 @@ void set_parameter(BodyDef& def, std::string_view name, const Value& value);
 // Throws an Error with the key at fault unless a world would accept the definition.
 void validate(const BodyDef& def);
 
+// Checks a value's type and range as set_parameter() does, for settings that belong to no body.
+void validate(const Parameter& parameter, const Value& value);
+
 // The name in `known` that is the fewest edits from `name`, for messages about misspellings.
 std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known);
 

@@ -1,16 +1,15 @@
-#include "backend/memory.hpp"
-
 #include <algorithm>
 #include <limits>
 #include <string>
 
+#include "billow/devices.hpp"
 #include "billow/error.hpp"
 
 #ifdef __linux__
 #include <fstream>
 #endif
 
-namespace billow::backend {
+namespace billow {
 namespace {
 
 std::uint64_t spare_bytes() {
@@ -43,4 +42,4 @@ void require_host_memory(std::uint64_t bytes) {
   }
 }
 
-}  // namespace billow::backend
+}  // namespace billow

@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "backend/memory.hpp"
 #include "backend/sweep_plan.hpp"
+#include "billow/devices.hpp"
 #include "cpu/engine.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -91,7 +91,7 @@ class Lattice final : public backend::LatticeSolver {
                                std::int64_t{cols} * rows / least_band_nodes),
         1, tasks.concurrency()));
     const int edge_rows = bands > 1 ? 2 * halo : 0;
-    backend::require_host_memory(Rows::bytes(rows + bands * (2 * edge_rows + depth), length_));
+    require_host_memory(Rows::bytes(rows + bands * (2 * edge_rows + depth), length_));
     nodes_ = Rows(rows, length_);
     for (int i = 0; i < bands; ++i) {
       bands_.push_back({i * rows / bands,

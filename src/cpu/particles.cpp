@@ -5,7 +5,7 @@
 #include <cstring>
 #include <vector>
 
-#include "backend/memory.hpp"
+#include "billow/devices.hpp"
 #include "cpu/engine.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -55,7 +55,7 @@ class Particles final : public backend::ParticleSolver {
   void resize(std::size_t count) override {
     const std::size_t blocks = (count + lane_count - 1) / lane_count;
     if (blocks > blocks_.capacity()) {
-      backend::require_host_memory(std::uint64_t{blocks} * sizeof(Block));
+      require_host_memory(std::uint64_t{blocks} * sizeof(Block));
       blocks_.reserve(blocks);
     }
     blocks_.resize(blocks);

@@ -5,7 +5,6 @@
 #include <cstring>
 #include <vector>
 
-#include "backend/memory.hpp"
 
 namespace billow::gpu {
 namespace {
@@ -96,7 +95,7 @@ void read_part(Queue& queue, const DevicePart& part, const Slice& slice, float* 
 }
 
 void require_device_memory(const Device& device, std::uint64_t bytes) {
-  if (device.info().software) backend::require_host_memory(bytes);
+  if (device.info().software) require_host_memory(bytes);
 }
 
 }  // namespace billow::gpu

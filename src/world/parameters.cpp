@@ -180,6 +180,10 @@ void validate(const BodyDef& def) {
   validate_against(def, nullptr);
 }
 
+void validate(const Parameter& parameter, const Value& value) {
+  world::check_value(parameter, value);
+}
+
 std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known) {
   const auto nearest = std::ranges::min_element(known, {}, [&](std::string_view candidate) {
     return edit_distance(name.substr(0, 80), candidate);

@@ -146,7 +146,7 @@ World::World(std::span<const BodyDef> bodies, WorldOptions options)
     reject("threads", "must be from 0 to " + std::to_string(max_threads) + ", not " +
                           std::to_string(options.threads));
   }
-  for_each_definition(bodies, validate);
+  for_each_definition(bodies, [](const BodyDef& def) { validate(def); });
   if (!options.tasks) options.tasks = cpu::make_thread_pool(options.threads);
   if (options.tasks->concurrency() < 1) reject("tasks", "must have a concurrency of at least 1");
   if (options.backend == Backend::gpu && !options.device) {
