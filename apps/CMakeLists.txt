@@ -1,0 +1,18 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(indicators CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+add_executable(billow
+  billow/arguments.cpp
+  billow/console.cpp
+  billow/info.cpp
+  billow/main.cpp
+  billow/outputs.cpp
+  billow/progress.cpp
+  billow/run.cpp)
+target_link_libraries(billow PRIVATE
+  billow::io CLI11::CLI11 indicators::indicators nlohmann_json::nlohmann_json)
+if(NOT MSVC)
+  # CLI11 runs for microseconds, and optimizing it would triple the time to compile this file.
+  set_source_files_properties(billow/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()

@@ -1,0 +1,29 @@
+# Scenes and output files, on the core's public API alone.
+
+find_package(tomlplusplus CONFIG REQUIRED)
+find_package(xtensor CONFIG REQUIRED)
+
+add_library(billow_io STATIC
+  atomic_file.cpp
+  builtin_scenes.cpp
+  npy.cpp
+  npy_header.cpp
+  npy_sink.cpp
+  overrides.cpp
+  scene.cpp
+  scene_writer.cpp
+  toml.cpp)
+add_library(billow::io ALIAS billow_io)
+target_link_libraries(billow_io PUBLIC billow_core PRIVATE tomlplusplus::tomlplusplus xtensor)
+
+# Each file in scenes/ is a built-in scene, under the file's name.
+file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
+billow_embed(billow_io billow::io::embedded ${scenes})
+set(scene_list "")
+foreach(scene IN LISTS scenes)
+  cmake_path(GET scene STEM name)
+  string(MAKE_C_IDENTIFIER ${name} symbol)
+  string(APPEND scene_list " S(\"${name}\", ${symbol})")
+endforeach()
+file(CONFIGURE OUTPUT scene_list.hpp CONTENT "#define BILLOW_SCENES(S)${scene_list}\n")
+target_include_directories(billow_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,147 @@
+// The command line. No other file includes CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+
+#include "billow/io/scene.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "outputs.hpp"
+
+namespace billow::app {
+namespace {
+
+constexpr const char* examples = R"(Examples:
+  billow                          simulate the built-in demo and print its figures
+  billow run scene.toml           simulate a scene
+  billow run --help               options for size, back end and output
+  billow info                     list the devices and the built-in scenes
+
+Exit status: 0 done, 2 bad input, 1 anything else.)";
+
+constexpr const char* run_examples = R"(Examples:
+  billow run lattice --set lattice.cols=512 --set lattice.rows=512
+  billow run particles --set particles.count=1e7 --backend gpu --json
+  billow run scene.toml --frames 600 --every 10 --out positions.npy
+  billow run scene.toml --set lattice.1.pins=top-row --set lattice.floor=none
+
+A .npy file holds float32 positions of shape (samples, elements, 2 or 3).)";
+
+// Checked as a scene's keys are, so that 1e3 is a whole number and 010 is ten.
+int whole_number(std::string_view option, const std::string& text, int low, int high) {
+  double number = 0;
+  const Parameter parameter{.name = option,
+                            .type = ParameterType::integer,
+                            .range = {static_cast<double>(low), static_cast<double>(high)}};
+  validate(parameter, CLI::detail::lexical_cast(text, number) ? Value(number) : Value(text));
+  return static_cast<int>(number);
+}
+
+template <class Store>
+CLI::Option* add_number(CLI::App& command, const char* option, int low, int high, Store store,
+                        const std::string& help) {
+  const auto read = [=](const std::string& text) { store(whole_number(option, text, low, high)); };
+  return command.add_option_function<std::string>(option, read, help)->type_name("N");
+}
+
+Backend backend_named(const std::string& name) {
+  for (const Backend backend : {Backend::automatic, Backend::cpu, Backend::gpu}) {
+    if (backend_name(backend) == name) return backend;
+  }
+  throw Error(ErrorKind::bad_input, "--backend must be auto, cpu or gpu, not \"" + name + '"');
+}
+
+void add_scene_options(CLI::App& command, SceneArguments& scene) {
+  command.add_option("SCENE", scene.name, "A .toml file, or a built-in scene from `billow info`")
+      ->required()
+      ->type_name("");
+  command
+      .add_option_function<std::string>(
+          "--backend", [&](const std::string& name) { scene.world.backend = backend_named(name); },
+          "auto (the default) takes whichever is faster, and never a software GPU")
+      ->type_name("auto|cpu|gpu");
+  add_number(
+      command, "--threads", 0, max_threads, [&](int threads) { scene.world.threads = threads; },
+      "Threads of the CPU back end; by default one for each core");
+  // One at a time, because CLI11 would split a value such as [0,600] that it read into a list.
+  command
+      .add_option_function<std::string>(
+          "--set", [&](const std::string& text) { scene.overrides.push_back(text); },
+          "Change a key: fps=30, lattice.cols=512 for every lattice, lattice.0.cols=512 for the "
+          "first. May be repeated")
+      ->trigger_on_parse()
+      ->type_name("KEY=VALUE");
+}
+
+void add_run_options(CLI::App& command, RunArguments& run) {
+  add_scene_options(command, run.scene);
+  add_number(
+      command, "--frames", 0, io::max_frames,
+      [&](int frames) { run.scene.overrides.push_back("frames=" + std::to_string(frames)); },
+      "Frames to simulate, in place of the scene's");
+  add_number(
+      command, "--every", 1, INT_MAX, [&](int every) { run.every = every; },
+      "Record frame 0, every Nth frame and the last; by default all");
+  command
+      .add_option_function<std::string>(
+          "--out", [&](const std::string& file) { run.out = file; },
+          "Where to record; the ending picks the format: " + output_endings())
+      ->type_name("FILE");
+  command.add_flag("--json", run.json, "Print the figures as one JSON object");
+}
+
+// CLI11 would list a misspelled command or option among all the arguments that follow it.
+void refuse_extras(const CLI::App& command) {
+  const std::vector<std::string> extras = command.remaining();
+  const auto extra = std::ranges::find_if(extras, [](const auto& word) { return word != "--"; });
+  if (extra == extras.end()) return;
+  const bool option = extra->starts_with('-');
+  std::vector<std::string> names;
+  if (option) {
+    for (const CLI::Option* known : command.get_options()) {
+      if (known->nonpositional()) names.push_back(known->get_name());
+    }
+  } else {
+    for (const CLI::App* known : command.get_subcommands({})) names.push_back(known->get_name());
+  }
+  if (names.empty()) throw Error(ErrorKind::bad_input, "unexpected argument \"" + *extra + '"');
+  const std::vector<std::string_view> known(names.begin(), names.end());
+  throw Error(ErrorKind::bad_input,
+              std::string(option ? "unknown option \"" : "unknown command \"") + *extra +
+                  "\"; the nearest is \"" + std::string(nearest_name(*extra, known)) + '"');
+}
+
+}  // namespace
+
+std::function<void()> parse_arguments(int argc, char** argv) {
+  CLI::App app("Billow simulates cloth and particles in real time, on any GPU or CPU.", "billow");
+  app.set_version_flag("--version", std::string("billow ") + version(), "Print the version");
+  app.option_defaults()->take_last();
+  app.require_subcommand(0, 1)->allow_extras()->footer(examples);
+  app.get_formatter()->enable_footer_formatting(false);
+
+  RunArguments run_arguments;
+  CLI::App& run_command = *app.add_subcommand("run", "Simulate a scene with no window");
+  add_run_options(*run_command.footer(run_examples), run_arguments);
+
+  bool info_json = false;
+  CLI::App& info_command =
+      *app.add_subcommand("info", "List the devices, their limits and the built-in scenes");
+  info_command.footer("")->add_flag("--json", info_json, "Print one JSON object");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForVersion& request) {
+    return [text = std::string(request.what())] { print_result(text + '\n'); };
+  } catch (const CLI::CallForHelp&) {
+    return [text = app.help()] { print_result(text); };
+  } catch (const CLI::ParseError& error) {
+    throw Error(ErrorKind::bad_input, std::string(error.what()) + "; see --help");
+  }
+  refuse_extras(app);
+  for (const CLI::App* command : app.get_subcommands()) refuse_extras(*command);
+
+  if (info_command) return [=] { info(info_json); };
+  if (!run_command) run_arguments.scene.name = "lattice";
+  return [=] { run(run_arguments); };
+}
+
+}  // namespace billow::app

@@ -1,0 +1,51 @@
+#include "outputs.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+namespace billow::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Format {
+  std::string_view ending;
+  std::unique_ptr<io::Sink> (*open)(const fs::path&, const io::Scene&, io::Samples);
+};
+
+// Here and not in the file library, so that a format may need the renderer.
+constexpr std::array formats{
+    Format{".npy", io::open_npy_sink},
+};
+
+}  // namespace
+
+std::string output_endings() {
+  std::string text;
+  for (const Format& format : formats) {
+    text += (text.empty() ? "" : ", ") + std::string(format.ending);
+  }
+  return text;
+}
+
+std::unique_ptr<io::Sink> open_output(const fs::path& file, const io::Scene& scene,
+                                      io::Samples samples) {
+  const auto error = [&](const std::string& problem) {
+    return Error(ErrorKind::bad_input, "--out " + file.string() + ": " + problem);
+  };
+  std::string ending = file.extension().string();
+  for (char& letter : ending) {
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  const auto format = std::ranges::find(formats, ending, &Format::ending);
+  if (format == formats.end()) throw error("the name must end in " + output_endings());
+  for (const fs::path& input : io::input_files(scene)) {
+    std::error_code missing;
+    if (fs::equivalent(file, input, missing))
+      throw error("the scene reads this file; pick another");
+  }
+  return format->open(file, scene, samples);
+}
+
+}  // namespace billow::app

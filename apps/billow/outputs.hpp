@@ -1,0 +1,19 @@
+// The formats that --out can write.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "billow/io/sink.hpp"
+
+namespace billow::app {
+
+// For help and messages, such as ".npy, .png".
+std::string output_endings();
+
+// Picks the format by the file's ending, in any case. Refuses to replace one of the scene's inputs.
+std::unique_ptr<io::Sink> open_output(const std::filesystem::path& file, const io::Scene& scene,
+                                      io::Samples samples);
+
+}  // namespace billow::app

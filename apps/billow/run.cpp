@@ -1,0 +1,135 @@
+// billow run
+#include <algorithm>
+#include <chrono>
+#include <format>
+#include <nlohmann/json.hpp>
+
+#include "billow/io/scene.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "outputs.hpp"
+#include "progress.hpp"
+
+namespace billow::app {
+namespace {
+
+// Steps a world in as few calls as it can, since a body may then stay in cache or in registers for
+// many frames, and times only that.
+class Stepper {
+ public:
+  Stepper(World& world, const io::Scene& scene)
+      : world_(world),
+        frame_time_(1 / scene.fps),
+        progress_(scene.frames),
+        batch_(progress_.watched() ? 1 : longest_batch) {}
+
+  [[nodiscard]] int frame() const { return frame_; }
+  [[nodiscard]] double seconds() const { return seconds_; }
+
+  void advance_to(int target) {
+    using Clock = std::chrono::steady_clock;
+    while (frame_ < target) {
+      const int frames = std::min(batch_, target - frame_);
+      const Clock::time_point start = Clock::now();
+      world_.step(frame_time_, frames);
+      world_.finish();
+      const double took = std::chrono::duration<double>(Clock::now() - start).count();
+      if (progress_.watched()) pace(frames, took);
+      seconds_ += took;
+      frame_ += frames;
+      progress_.show(frame_);
+    }
+  }
+
+ private:
+  // Bounds the work that waits in a GPU's queue.
+  static constexpr int longest_batch = 1024;
+
+  // Sizes the batches so that the bar keeps moving. A body whose first frame is slow may be waiting
+  // for memory, which only longer batches cure.
+  void pace(int frames, double took) {
+    if (frame_ == 0) batch_seconds_ = std::clamp(8 * took, 0.25, 2.0);
+    const double fitting = frames * batch_seconds_ / std::max(took, 1e-9);
+    batch_ = static_cast<int>(std::clamp<double>(fitting, 1, longest_batch));
+  }
+
+  World& world_;
+  double frame_time_;  // s
+  Progress progress_;
+  int batch_;  // frames
+  double batch_seconds_ = 0;
+  int frame_ = 0;
+  double seconds_ = 0;
+};
+
+// Returns the seconds spent stepping.
+double simulate(World& world, const io::Scene& scene, io::Samples samples, io::Sink* sink) {
+  // Uploading the starting state is set-up.
+  world.finish();
+  Stepper stepper(world, scene);
+  if (sink == nullptr) {
+    stepper.advance_to(scene.frames);
+    return stepper.seconds();
+  }
+  sink->add(world, 0);
+  while (stepper.frame() < scene.frames) {
+    stepper.advance_to(samples.after(stepper.frame()));
+    sink->add(world, stepper.frame());
+  }
+  sink->commit();
+  return stepper.seconds();
+}
+
+std::vector<std::string> warnings_about(const io::Scene& scene, const RunArguments& arguments) {
+  std::vector<std::string> warnings = scene.warnings;
+  for (const io::SceneBody& body : scene.bodies) {
+    const auto* particles = std::get_if<ParticlesDef>(&body.def);
+    if (particles == nullptr || !particles->count.automatic || particles->start) continue;
+    warnings.push_back(
+        std::format("{}: count = \"auto\" follows a window's frame rate; this run "
+                    "keeps {} particles",
+                    body.places.at("count"), particles->count.value));
+  }
+  if (arguments.every && !arguments.out)
+    warnings.emplace_back("--every has no effect without --out");
+  return warnings;
+}
+
+}  // namespace
+
+void run(const RunArguments& arguments) {
+  const io::Scene scene = io::load_scene(arguments.scene.name, arguments.scene.overrides);
+  const io::Samples samples{scene.frames, arguments.every.value_or(1)};
+  // Before the world, which can take seconds to fill, so that a bad path is reported at once.
+  std::unique_ptr<io::Sink> sink;
+  if (arguments.out) sink = open_output(*arguments.out, scene, samples);
+  World world = io::make_world(scene, arguments.scene.world);
+  const std::vector<std::string> warnings = warnings_about(scene, arguments);
+  for (const std::string& warning : warnings) print_message("warning: " + warning);
+
+  const double seconds = simulate(world, scene, samples, sink.get());
+  const double ms_per_frame = scene.frames == 0 ? 0 : 1000 * seconds / scene.frames;
+  const bool software = world.device() && gpu_info(*world.device()).software;
+
+  if (arguments.json) {
+    print_json({{"scene", arguments.scene.name},
+                {"backend", backend_name(world.backend())},
+                {"device", world.device_name()},
+                {"software_gpu", software},
+                {"frames", scene.frames},
+                {"fps", scene.fps},
+                {"bodies", scene.bodies.size()},
+                {"elements", io::element_count(scene)},
+                {"ms_per_frame", ms_per_frame},
+                {"out", arguments.out ? Json(*arguments.out) : Json()},
+                {"samples", sink ? samples.count() : 0},
+                {"warnings", warnings}});
+    return;
+  }
+  print_result(std::format("{}: {} elements, {} frames, {:.4g} ms a frame on the {}{} ({})\n",
+                           arguments.scene.name, io::element_count(scene), scene.frames,
+                           ms_per_frame, software ? "software " : "", backend_name(world.backend()),
+                           world.device_name()));
+}
+
+}  // namespace billow::app

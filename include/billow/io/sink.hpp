@@ -1,0 +1,39 @@
+// Where the frames of a run go.
+#pragma once
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "billow/io/scene.hpp"
+
+namespace billow::io {
+
+// The frames that are recorded: frame 0, each multiple of `every`, and the last.
+struct Samples {
+  int frames = 0;
+  int every = 1;
+
+  [[nodiscard]] int count() const { return 1 + frames / every + (frames % every == 0 ? 0 : 1); }
+  // The sample that follows the one at `frame`.
+  [[nodiscard]] int after(int frame) const { return frame + std::min(every, frames - frame); }
+};
+
+// An output file in some format. Opening one checks its path. Destroying one before commit() leaves
+// the disk as it was.
+class Sink {
+ public:
+  virtual ~Sink() = default;
+
+  // Records the world, which holds the scene's bodies after `frame` frames. Call it for each of the
+  // samples, in order.
+  virtual void add(World& world, int frame) = 0;
+  virtual void commit() = 0;
+};
+
+// Positions as float32 of shape (samples, elements, 2 or 3). Where 2D and 3D bodies are mixed, the
+// 2D ones get z = 0. Memory does not grow with the samples or the elements.
+std::unique_ptr<Sink> open_npy_sink(const std::filesystem::path& file, const Scene& scene,
+                                    Samples samples);
+
+}  // namespace billow::io

@@ -1,0 +1,64 @@
+// A scene's keys as they were written, before any is understood. Overrides edit a draft, so the
+// file and the command line are checked together, and a value that is replaced is never read.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "billow/billow.hpp"
+
+namespace billow::io {
+
+struct Entry {
+  std::string key;  // a nested table's keys are joined to its name with a dot
+  Value value;
+  std::string place;  // "FILE:LINE", or the override
+  // What was written, such as "a date", if no Value can hold it.
+  std::string_view unusable{};
+  bool overridden = false;
+};
+
+struct DraftBody {
+  const BodyDef* defaults;
+  std::string place;
+  std::vector<Entry> entries;
+};
+
+struct Draft {
+  std::vector<Entry> entries;
+  std::vector<DraftBody> bodies;
+};
+
+[[noreturn]] inline void refuse(const std::string& place, const std::string& problem,
+                                std::string_view key = {}) {
+  throw Error(ErrorKind::bad_input, place + ": " + problem, std::string(key));
+}
+
+// The start of a user's text, in quotes, for a message.
+inline std::string in_quotes(std::string_view text) {
+  return '"' + std::string(text.substr(0, 80)) + '"';
+}
+
+// The default definition of the kind with this table name, or null.
+inline const BodyDef* find_kind(std::string_view name) {
+  for (const BodyDef& def : default_definitions()) {
+    if (kind_name(def) == name) return &def;
+  }
+  return nullptr;
+}
+
+Draft parse_draft(std::string_view text, const std::string& name);
+
+// The entries of `key = text`, or none if the text is not a TOML value.
+std::vector<Entry> parse_entries(const std::string& key, std::string_view text,
+                                 const std::string& place);
+
+// The text as a TOML string.
+std::string toml_string(const std::string& text);
+
+void apply_override(Draft& draft, const std::string& assignment);
+
+}  // namespace billow::io

@@ -1,0 +1,96 @@
+// KEY=VALUE from the command line, applied to a draft.
+#include <algorithm>
+#include <charconv>
+
+#include "draft.hpp"
+
+namespace billow::io {
+namespace {
+
+std::string trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
+}
+
+// The number, if that is the whole text.
+template <class Number>
+std::optional<Number> number_in(std::string_view text) {
+  Number number{};
+  const auto [end, error] =
+      std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), number);
+  if (error != std::errc() || end != std::to_address(text.end())) return std::nullopt;
+  return number;
+}
+
+// A shell eats quotes, so text that is no TOML value is a string. TOML has no numbers like ".5".
+std::vector<Entry> entries_of(const std::string& key, const std::string& text,
+                              const std::string& place) {
+  std::vector<Entry> entries = parse_entries(key, text, place);
+  if (entries.empty()) {
+    const std::optional<double> number = number_in<double>(text);
+    entries.push_back({key, number ? Value(*number) : Value(text), place});
+  }
+  for (Entry& entry : entries) entry.overridden = true;
+  return entries;
+}
+
+// Replaces the key, and any keys nested in it.
+void replace(std::vector<Entry>& entries, const std::string& key, const std::vector<Entry>& given) {
+  std::erase_if(entries, [&](const Entry& entry) {
+    return entry.key == key || entry.key.starts_with(key + '.');
+  });
+  entries.insert(entries.end(), given.begin(), given.end());
+}
+
+// Removes "INDEX." or "INDEX]." from the start of `key`, if it is there.
+std::optional<std::size_t> take_index(std::string& key) {
+  const std::size_t dot = key.find('.');
+  if (dot == std::string::npos) return std::nullopt;
+  std::string_view digits = std::string_view(key).substr(0, dot);
+  if (digits.ends_with(']')) digits.remove_suffix(1);
+  const std::optional<std::size_t> index = number_in<std::size_t>(digits);
+  if (index) key.erase(0, dot + 1);
+  return index;
+}
+
+}  // namespace
+
+void apply_override(Draft& draft, const std::string& assignment) {
+  const std::string place = assignment.substr(0, 80);
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos) {
+    refuse(place, "an override must be KEY=VALUE, such as lattice.cols=512");
+  }
+  std::string key = trimmed(assignment.substr(0, equals));
+  const std::string text = trimmed(assignment.substr(equals + 1));
+
+  const std::size_t end_of_kind = key.find_first_of(".[");
+  const std::string kind = key.substr(0, end_of_kind);
+  const BodyDef* defaults = find_kind(kind);
+  if (defaults == nullptr) {
+    replace(draft.entries, key, entries_of(key, text, place));
+    return;
+  }
+  if (end_of_kind == std::string::npos) {
+    refuse(place, "name one of the body's keys, as in " + kind + ".KEY=VALUE", kind);
+  }
+  key.erase(0, end_of_kind + 1);
+  const std::optional<std::size_t> index = take_index(key);
+
+  const std::vector<Entry> given = entries_of(key, text, place);
+  std::size_t count = 0;
+  for (DraftBody& body : draft.bodies) {
+    if (body.defaults != defaults) continue;
+    if (!index || *index == count) replace(body.entries, key, given);
+    ++count;
+  }
+  if (count == 0) refuse(place, "the scene has no [[" + kind + "]]", kind);
+  if (index && *index >= count) {
+    refuse(place,
+           "the scene's last [[" + kind + "]] has index " + std::to_string(count - 1) +
+               ", counting from 0",
+           kind);
+  }
+}
+
+}  // namespace billow::io
