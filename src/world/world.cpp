@@ -55,6 +55,24 @@ void for_each_definition(std::span<const BodyDef> defs, Action action) {
   }
 }
 
+// Bodies that each fit may not fit together. The size of their state tables, which is the least
+// they need, shows that before the machine's memory has been filled.
+void require_memory_for_all(std::span<const BodyDef> defs) {
+  std::uint64_t bytes = 0;
+  for_each_definition(defs, [&](const BodyDef& def) {
+    const bool alone = bytes == 0;
+    bytes += std::uint64_t{element_count(def)} * 2 * dimensions(def) * sizeof(float);
+    blaming_size(def, [&] {
+      try {
+        require_host_memory(bytes);
+      } catch (const Error& error) {
+        if (alone) throw;
+        throw Error(error.kind(), std::string("with the bodies before it, ") + error.what());
+      }
+    });
+  });
+}
+
 }  // namespace
 
 struct World::Impl {
@@ -97,6 +115,9 @@ struct World::Impl {
       }
     } else if (backend == Backend::automatic) {
       use(Backend::cpu);
+    }
+    if (defs.size() > 1 && (backend == Backend::cpu || options.device->info().software)) {
+      require_memory_for_all(defs);
     }
     for_each_definition(defs, add);
   }
