@@ -12,7 +12,7 @@ add_executable(billow
   billow/run.cpp)
 target_link_libraries(billow PRIVATE
   billow::io CLI11::CLI11 indicators::indicators nlohmann_json::nlohmann_json)
-if(NOT MSVC)
-  # CLI11 runs for microseconds, and optimizing it would triple the time to compile this file.
-  set_source_files_properties(billow/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
-endif()
+# These run for microseconds, and optimizing CLI11 and nlohmann_json would take longer than
+# compiling the rest of the program.
+set_source_files_properties(billow/arguments.cpp billow/console.cpp billow/info.cpp
+  PROPERTIES COMPILE_OPTIONS -O0)

@@ -18,3 +18,4 @@ dependencies:
   - nlohmann_json=3.12.0
   - indicators=2.3
   - doctest=2.5.2
+  - reproc-cpp=14.2.8.post0

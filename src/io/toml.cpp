@@ -103,7 +103,9 @@ toml::table parse_table(std::string_view text, const std::string& name) {
     std::istringstream lines{std::string(text)};
     std::string line;
     for (std::size_t i = 0; i < number; ++i) std::getline(lines, line);
-    line.erase(line.find_last_not_of(" \r") + 1);
+    line.erase(0, line.find_first_not_of(" \t"));
+    line.erase(std::ranges::find_if(line, [](unsigned char byte) { return byte < ' '; }),
+               line.end());
     refuse(place_of(name, number),
            "not valid TOML at `" + line.substr(0, 60) + "`: " + std::string(error.description()));
   }

@@ -1,0 +1,94 @@
+#include <cmath>
+#include <random>
+
+#include "billow/io/scene.hpp"
+#include "io/scratch.hpp"
+
+namespace billow::test {
+namespace {
+
+using doctest::Contains;
+
+TEST_CASE("a saved scene has the keys that were given or changed, in their shortest form") {
+  io::Scene scene =
+      io::parse_scene("fps = 29.97\n[[lattice]]\nspacing = 0.12\nfloor = 1\n", "s", {});
+  set_parameter(scene.bodies[0].def, "floor", {});
+  set_parameter(scene.bodies[0].def, "pins", std::vector<double>{0, 55});
+  scene.bodies.emplace_back().def = ParticlesDef{.count = {10'000, true}, .gravity = {0.1F, 1e6F}};
+  CHECK(io::format_scene(scene, {}) == R"(frames = 180
+fps = 29.97
+
+[[lattice]]
+spacing = 0.12
+pins = [0, 55]
+floor = "none"
+
+[[particles]]
+count = "auto"
+gravity = [0.1, 1000000]
+)");
+}
+
+TEST_CASE("any scene reads back as it was saved") {
+  std::mt19937 random(1);
+  // Spread over the range's orders of magnitude.
+  const auto number = [&](const Parameter& parameter) {
+    const auto [low, high] = parameter.range;
+    const double share = std::uniform_real_distribution()(random);
+    const double scale = std::pow(0.1, random() % 12);
+    return std::clamp((low + (high - low) * share) * scale, low, high);
+  };
+  for (int trial = 0; trial < 200; ++trial) {
+    io::Scene scene{.frames = trial, .fps = number(io::scene_parameters()[1])};
+    for (BodyDef def : default_definitions()) {
+      for (const Parameter& parameter : parameters(def)) {
+        Value value = number(parameter);
+        if (parameter.type == ParameterType::array || parameter.name == "rows") continue;
+        if (parameter.type == ParameterType::pair) {
+          value = std::vector{number(parameter), number(parameter)};
+        } else if (parameter.type == ParameterType::pins) {
+          value = std::string(parameter.choices[random() % parameter.choices.size()]);
+        } else if (parameter.type != ParameterType::number) {
+          value = std::floor(number(parameter));
+        }
+        set_parameter(def, parameter.name, value);
+      }
+      scene.bodies.push_back({def});
+    }
+    const std::string text = io::format_scene(scene, {});
+    CAPTURE(text);
+    const io::Scene again = io::parse_scene(text, "again", {});
+    CHECK(again.frames == scene.frames);
+    CHECK(again.fps == scene.fps);
+    CHECK(std::ranges::equal(again.bodies, scene.bodies, {}, &io::SceneBody::def,
+                             &io::SceneBody::def));
+  }
+}
+
+TEST_CASE("a scene saved in another folder still finds its arrays") {
+  const Scratch scratch;
+  const std::string name = "a \"é\" \\ b\n.npy";
+  scratch.write("from/" + name, npy_bytes({1, 4}, {1, 2, 3, 4}));
+  scratch.write("from/s.toml",
+                "[[particles]]\n"
+                R"(start = "a \"é\" \\ b\n.npy")");
+  fs::create_directories("far/away");
+  fs::create_directory_symlink("far/away", "link");
+  io::Scene scene = io::load_scene("from/s.toml");
+
+  for (const auto& [file, start] : {std::pair{"from/s.toml", "start = \"a "},
+                                    {"s.toml", "start = \"from/a "},
+                                    {"link/s.toml", "start = \"../../from/a "}}) {
+    io::save_scene(scene, file);
+    CHECK(contents(file).c_str() == Contains(start));
+    CHECK(fs::equivalent(io::input_files(io::load_scene(file)).at(1), "from/" + name));
+  }
+
+  const std::string before = contents("s.toml");
+  set_parameter(scene.bodies[0].def, "start", SharedArray({5, 6, 7, 8}));
+  CHECK(refusal([&] { io::save_scene(scene, "s.toml"); }) == Contains("did not come from a file"));
+  CHECK(contents("s.toml") == before);
+}
+
+}  // namespace
+}  // namespace billow::test
