@@ -15,9 +15,13 @@ add_library(billow_io STATIC
   toml.cpp)
 add_library(billow::io ALIAS billow_io)
 target_link_libraries(billow_io PUBLIC billow_core PRIVATE tomlplusplus::tomlplusplus xtensor)
+# It parses a hundred bytes, and optimizing xtensor and <regex> takes many seconds.
+set_source_files_properties(npy_header.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # Each file in scenes/ is a built-in scene, under the file's name.
-file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
+# The folder is watched, because a glob's own CONFIGURE_DEPENDS prints a line on every build.
+file(GLOB scenes ${PROJECT_SOURCE_DIR}/scenes/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes)
 billow_embed(billow_io billow::io::embedded ${scenes})
 set(scene_list "")
 foreach(scene IN LISTS scenes)

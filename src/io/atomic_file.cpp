@@ -4,9 +4,9 @@
 
 #include <array>
 #include <cerrno>
-#include <memory>
 #include <random>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include "billow/error.hpp"
@@ -17,18 +17,17 @@ namespace {
 namespace fs = std::filesystem;
 
 // The temporary files that exist, for a signal handler, which can neither lock nor allocate.
-// Whoever takes a name out of its slot owns it.
-using Slot = std::atomic<const std::string*>;
+using Slot = std::atomic<const char*>;
 std::array<Slot, 64> unfinished{};
+// Handlers that are reading those names now.
+std::atomic<int> readers = 0;
 
 // Null when every slot is taken.
-Slot* remember(const fs::path& file) {
-  const auto* name = new std::string(file.string());
+Slot* remember(const char* name) {
   for (Slot& slot : unfinished) {
-    const std::string* empty = nullptr;
+    const char* empty = nullptr;
     if (slot.compare_exchange_strong(empty, name)) return &slot;
   }
-  delete name;
   return nullptr;
 }
 
@@ -65,7 +64,7 @@ AtomicFile::AtomicFile(const fs::path& destination) : name_(destination.string()
   temporary_ = destination_.parent_path() /
                (".billow-" + std::to_string(std::uint64_t{random()} << 32 | random()) +
                 destination.extension().string());
-  slot_ = remember(temporary_);
+  slot_ = remember(temporary_.c_str());
   if (slot_ == nullptr) fail(EMFILE);
   stream_ = std::fopen(temporary_.c_str(), "wbxe");
   if (stream_ == nullptr) {
@@ -116,13 +115,17 @@ void AtomicFile::fail(int error_number) const {
 }
 
 void AtomicFile::forget() noexcept {
-  if (slot_ != nullptr) delete std::exchange(slot_, nullptr)->exchange(nullptr);
+  if (slot_ != nullptr) std::exchange(slot_, nullptr)->store(nullptr);
+  // The name must outlive a handler on another thread that has already found it.
+  while (readers > 0) std::this_thread::yield();
 }
 
 void discard_unfinished_files() noexcept {
-  for (Slot& slot : unfinished) {
-    if (const std::string* name = slot.exchange(nullptr)) unlink(name->c_str());
+  ++readers;
+  for (const Slot& slot : unfinished) {
+    if (const char* name = slot.load()) unlink(name);
   }
+  --readers;
 }
 
 }  // namespace billow::io

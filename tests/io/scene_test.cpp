@@ -96,6 +96,8 @@ TEST_CASE("a mistake is reported with its line and key") {
   CHECK(parsing("[[lattice]]\nstart = 3") == Contains("s.toml:2: start must be the path"));
   CHECK(parsing("[[lattice]]\nmass = 1,5") == Contains("s.toml:2: not valid TOML at `mass = 1,5`"));
   CHECK(parsing("[[lattice]]\nmass = 1\nmass = 2") == Contains("s.toml:3: not valid TOML"));
+  CHECK(parsing("[[lattice]]\nélan = 1") == Contains("s.toml:2: not valid TOML at `élan = 1`"));
+  CHECK(parsing("[[lattice]]\npins = “none”") == Contains("s.toml:2: not valid TOML"));
   CHECK(parsing("lattice = 3") == Contains("s.toml:1: lattice must be a table"));
   CHECK(parsing("") == Contains("s.toml: the scene has no bodies"));
   // The first in the file, not in the alphabet.

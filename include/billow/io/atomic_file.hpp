@@ -40,7 +40,7 @@ class AtomicFile {
   std::filesystem::path destination_;
   std::filesystem::path temporary_;
   std::FILE* stream_ = nullptr;
-  std::atomic<const std::string*>* slot_ = nullptr;  // among the unfinished files
+  std::atomic<const char*>* slot_ = nullptr;  // among the unfinished files
 };
 
 // Removes the temporary file of every AtomicFile. It is for the handler of a signal that ends the
