@@ -67,6 +67,7 @@ const Value& usable_value(const Entry& entry) {
                                        : "; it belongs under [[" + kind + "]]"));
   }
   std::vector<std::string_view> known;
+  known.reserve(scene_table.size() + default_definitions().size());
   for (const Parameter& parameter : scene_table) known.push_back(parameter.name);
   for (const BodyDef& def : default_definitions()) known.push_back(kind_name(def));
   const std::string_view head = std::string_view(entry.key).substr(0, entry.key.find('.'));

@@ -64,15 +64,17 @@ TEST_CASE("--threads sets the size of the pool") {
 }
 
 // Large enough that auto looks for a GPU.
-const Names large_run{"run",      "particles", "--set", "particles.count=3e6",
+Names large_run() {
+ return {"run",      "particles", "--set", "particles.count=3e6",
                       "--frames", "1",         "--json"};
+}
 
 TEST_CASE("auto never takes a software GPU") {
-  CHECK(json::parse(run_cleanly(large_run)).at("software_gpu") == false);
+  CHECK(json::parse(run_cleanly(large_run())).at("software_gpu") == false);
 }
 
 TEST_CASE("with no Vulkan driver, auto runs on the CPU and gpu fails") {
-  CHECK(json::parse(run_cleanly(large_run, without_drivers())).at("backend") == "cpu");
+  CHECK(json::parse(run_cleanly(large_run(), without_drivers())).at("backend") == "cpu");
   CHECK(json::parse(run_cleanly({"info", "--json"}, without_drivers())).at("gpu").is_null());
   check_failure(run_billow({"run", "lattice", "--backend", "gpu"}, without_drivers()), 1,
                 {"no WebGPU adapter"});

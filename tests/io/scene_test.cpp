@@ -61,8 +61,7 @@ TEST_CASE("a scene reads the same however it was saved") {
   for (const char* text : {
            "frames = 1000\n[[lattice]]\ncols = 56\nmass = 2.0\n",
            "frames = 1000\r\n\r\n[[lattice]]\r\ncols = 56\r\nmass = 2.0\r\n",
-           "\xEF\xBB\xBF"
-           "frames = 1000\n[[lattice]]\ncols = 56\nmass = 2.0",
+           "\uFEFFframes = 1000\n[[lattice]]\ncols = 56\nmass = 2.0",
            "frames = 1e3\n[[lattice]]\ncols = 56.0\nmass = 2\n",
            "frames = 1_000\n[lattice]\n\tcols=+56 # größer...\n\t\"mass\" = 2e0  \n\n",
            "frames = 1000\nlattice = { cols = 56, mass = 2 }\n",
