@@ -16,20 +16,19 @@ case $* in
     ;;
 esac
 
-# Prints the files that match the patterns, committed or not, each ended by a zero byte.
+# sources TEST... prints the project's own files that pass find's tests, each ended by a zero byte.
 sources() {
-  local file
-  git ls-files -z --cached --others --exclude-standard -- "$@" | while IFS= read -rd '' file; do
-    if [[ -f $file ]]; then printf '%s\0' "$file"; fi
-  done
+  find . -type d \( -name .git -o -name .deps -o -name build -o -name node_modules \) -prune \
+    -o -type f \( "$@" \) -print0
 }
 
 format() {
-  sources '*.cpp' '*.hpp' '*.inl' '*.h' | xargs -0 clang-format "${format_options[@]}"
+  sources -name '*.[ch]pp' -o -name '*.inl' -o -name '*.h' |
+    xargs -0 clang-format "${format_options[@]}"
 }
 
 shell() {
-  sources '*.sh' dev .ci/run | xargs -0 shellcheck --external-sources
+  sources -name '*.sh' -o -path ./dev -o -path ./.ci/run | xargs -0 shellcheck --external-sources
 }
 
 # Headers are checked through the files that include them. The C++ in web/ needs Emscripten's
@@ -37,7 +36,8 @@ shell() {
 tidy() {
   local compiler=$root/.deps/native/bin/g++
   # Clang is told the folders that this compiler searches of its own accord.
-  sources '*.cpp' ':!web/' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p build/release \
+  sources -name '*.cpp' ! -path './web/*' | xargs -0 -n 1 -P "$(nproc)" \
+    clang-tidy --quiet -p build/release \
     --extra-arg="-isystem$root/.deps/native/include" \
     --extra-arg="--sysroot=$("$compiler" -print-sysroot)" \
     --extra-arg="--gcc-install-dir=$(dirname "$("$compiler" -print-libgcc-file-name)")"

@@ -56,8 +56,9 @@ TEST_CASE("files as Windows saves them, with spaces and accents, give the same o
   scratch.write("start.npy", start);
   scratch.write("s.toml", "frames = 10\n[[particles]]\nmax_speed = 90.0\nstart = \"start.npy\"\n");
   scratch.write("Mes scènes/Départ 1.NPY", start);
-  scratch.write("Mes scènes/Été.TOML",
-                "\uFEFFframes = 1e1\r\n\r\n[particles]\r\nmax_speed = 90\r\nstart = 'Départ 1.NPY'");
+  scratch.write(
+      "Mes scènes/Été.TOML",
+      "\uFEFFframes = 1e1\r\n\r\n[particles]\r\nmax_speed = 90\r\nstart = 'Départ 1.NPY'");
   run_cleanly({"run", "s.toml", "--out", "clean.npy"});
   run_cleanly({"run", "Mes scènes/Été.TOML", "--out", "Résultat final.NPY"});
   CHECK(io::read_npy("Résultat final.NPY").shape == Shape{11, 2, 2});

@@ -65,8 +65,7 @@ TEST_CASE("--threads sets the size of the pool") {
 
 // Large enough that auto looks for a GPU.
 Names large_run() {
- return {"run",      "particles", "--set", "particles.count=3e6",
-                      "--frames", "1",         "--json"};
+  return {"run", "particles", "--set", "particles.count=3e6", "--frames", "1", "--json"};
 }
 
 TEST_CASE("auto never takes a software GPU") {
