@@ -11,6 +11,9 @@
 namespace billow::bench {
 namespace {
 
+// Frames in one call of World::step, as when nothing is drawn between them.
+constexpr int batch = 16;
+
 std::uint64_t allocated_bytes(const gpu::Device& device) {
   return dynamic_cast<const gpu::NativeDevice&>(device).allocated_bytes();
 }
@@ -43,7 +46,8 @@ void lattice() {
   const std::shared_ptr<gpu::Device> device = timed_gpu();
   if (!device) return;
   print_heading("Lattice, " + device->info().name,
-                {"Nodes", "Literal", "Billow", "Speed-up", "With wind", "Bytes a node"});
+                {"Nodes", "Literal", "Billow", "Speed-up", "With wind",
+                 std::format("{} frames a call", batch), "Bytes a node"});
   for (const auto& [cols, rows] : std::initializer_list<std::pair<int, int>>{{56, 56},
                                                                              {128, 128},
                                                                              {256, 256},
@@ -65,17 +69,19 @@ void lattice() {
     def.wind = 12;
     World windy({.backend = Backend::gpu, .device = device});
     windy.add(def);
-    const std::vector<Timing> times = race({literal.stepping(), stepping(world), stepping(windy)});
+    std::vector<Timing> times =
+        race({literal.stepping(), stepping(world), stepping(windy), stepping(world, batch)});
+    times[3].ms /= batch;
     const double target = cols == 4096 ? 3.5 : cols <= 1024 ? 3 : 0;
     print_row({std::format("{} x {}", cols, rows), format_timing(times[0]), format_timing(times[1]),
-               format_ratio(times[0].ms / times[1].ms, target), format_timing(times[2]), bytes});
+               format_ratio(times[0].ms / times[1].ms, target), format_timing(times[2]),
+               format_timing(times[3]), bytes});
   }
 }
 
 void particles() {
   const std::shared_ptr<gpu::Device> device = timed_gpu();
   if (!device) return;
-  constexpr int batch = 16;
   print_heading("Particles, " + device->info().name,
                 {"Particles", "Literal", "Read and write", "Billow", "Share of ceiling",
                  std::format("{} steps a call", batch), "Speed-up", "Bytes each"});
@@ -92,11 +98,8 @@ void particles() {
     const Baseline narrow = Baseline::ceiling(*device, rows, 128);
     const Baseline wide = Baseline::ceiling(*device, rows, 256);
     require_agreement(world, literal, 0.05);
-    std::vector<Timing> times = race(
-        {literal.stepping(), narrow.stepping(), wide.stepping(), stepping(world), [&](int repeats) {
-           while (repeats-- > 0) world.step(frame_time, batch);
-           world.finish();
-         }});
+    std::vector<Timing> times = race({literal.stepping(), narrow.stepping(), wide.stepping(),
+                                      stepping(world), stepping(world, batch)});
     times[4].ms /= batch;
     const Timing ceiling = std::ranges::min({times[0], times[1], times[2]}, {}, &Timing::ms);
     const bool has_target = count == 100'000'000;
@@ -141,22 +144,24 @@ void schedules() {
     const auto attempt = [&](const gpu::LatticeSchedule& s) {
       results.emplace_back(
           time_schedule(queue, size, s, state),
-          std::format("depth {} {} {}x{}", s.depth, s.tile_rows > 0 ? "tiles" : "strips", s.width,
-                      s.tile_rows + s.strip_rows));
+          std::format("depth {} {} {}x{}/{}", s.depth, s.tile_rows > 0 ? "tiles" : "strips",
+                      s.width, s.tile_rows + s.strip_rows, s.stack));
     };
+    const gpu::LatticeSchedule chosen = gpu::choose_schedule(device->info(), size, size);
+    attempt(chosen);
+    for (int stack = 1; stack <= 6 && chosen.tile_rows > 0; ++stack) {
+      const int stacks = gpu::divide_up(chosen.tile_rows, stack);
+      if (stacks * chosen.width > 1024 || stacks * stack > 62) continue;
+      attempt({.depth = 4, .width = chosen.width, .tile_rows = stacks * stack, .stack = stack});
+    }
     for (const int depth : {2, 3, 4}) {
-      for (const int rows : {20, 24, 32}) {
-        if (size <= 1024) attempt({.depth = depth, .width = 32, .tile_rows = rows});
-      }
-      for (const int width : {64, 128, 256}) {
-        for (int rows = std::max(size / 128, 2); rows <= size / 16; rows *= 2) {
-          if (size >= 256) attempt({.depth = depth, .width = width, .strip_rows = rows});
-        }
+      for (int rows = std::max(size / 256, 1) * 4; rows <= std::max(size / 16, 8); rows *= 2) {
+        attempt({.depth = depth, .strip_rows = rows + 2});
       }
     }
+    std::string fastest = std::format("{:.4f} as chosen; ", results[0].first);
     std::ranges::sort(results);
-    std::string fastest;
-    for (const auto& [ms, name] : std::span(results).first(9)) {
+    for (const auto& [ms, name] : std::span(results).first(5)) {
       fastest += std::format("{:.4f} {}; ", ms, name);
     }
     print_row({std::format("{}²", size), fastest});

@@ -60,9 +60,9 @@ std::vector<Timing> race(const std::vector<Work>& contenders, double round_ms) {
   return timings;
 }
 
-Work stepping(World& world) {
-  return [&world](int repeats) {
-    for (int i = 0; i < repeats; ++i) world.step(frame_time);
+Work stepping(World& world, int frames) {
+  return [&world, frames](int repeats) {
+    for (int i = 0; i < repeats; ++i) world.step(frame_time, frames);
     world.finish();
   };
 }

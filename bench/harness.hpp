@@ -39,8 +39,8 @@ struct Timing {
 // enough repeats to last about `round_ms`.
 std::vector<Timing> race(const std::vector<Work>& contenders, double round_ms = 40);
 
-// One frame a call, as an interactive host steps.
-Work stepping(World& world);
+// A unit is one call of World::step.
+Work stepping(World& world, int frames = 1);
 
 // The GPU, or null after saying why the suite is skipped: software adapters are not timed.
 std::shared_ptr<gpu::Device> timed_gpu();

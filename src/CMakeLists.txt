@@ -19,6 +19,7 @@ add_library(billow_core STATIC
   cpu/particles.cpp
   gpu/engine.cpp
   gpu/lattice.cpp
+  gpu/lattice_schedule.cpp
   gpu/particles.cpp
   gpu/transfer.cpp
   world/choice.cpp

@@ -61,6 +61,42 @@ HWY_INLINE Lanes inverse_sqrt(Lanes a) {
 #endif
 }
 
+// Several vectors as one number. A formula is mostly one long chain of dependent instructions, and
+// this lays independent chains side by side, which fills the gaps in the processor's pipelines.
+template <class Part, int count>
+struct Several {
+  Several() = default;
+  HWY_INLINE explicit Several(float value) {
+    for (Part& each : part) each = Part(value);
+  }
+
+  Part part[count];  // NOLINT(*-avoid-c-arrays): std::array's code is not compiled for the target
+};
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define BILLOW_FOR_SEVERAL(function)                                                           \
+  template <int count, class Part, class... Parts>                                             \
+  HWY_INLINE auto function(Several<Part, count> first, Several<Parts, count>... rest) {        \
+    Several<decltype(function(first.part[0], rest.part[0]...)), count> result;                 \
+    HWY_UNROLL(4)                                                                              \
+    for (int i = 0; i < count; ++i) result.part[i] = function(first.part[i], rest.part[i]...); \
+    return result;                                                                             \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+BILLOW_FOR_SEVERAL(operator+)
+BILLOW_FOR_SEVERAL(operator-)
+BILLOW_FOR_SEVERAL(operator*)
+BILLOW_FOR_SEVERAL(operator/)
+BILLOW_FOR_SEVERAL(operator<)
+BILLOW_FOR_SEVERAL(operator>)
+BILLOW_FOR_SEVERAL(differ)
+BILLOW_FOR_SEVERAL(mul_add)
+BILLOW_FOR_SEVERAL(min)
+BILLOW_FOR_SEVERAL(max)
+BILLOW_FOR_SEVERAL(select)
+BILLOW_FOR_SEVERAL(inverse_sqrt)
+#undef BILLOW_FOR_SEVERAL
+
 #include "physics/formulas.inl"
 
 HWY_INLINE Vec3<Lanes> load(const Vec3<StoredLanes>& from) {
@@ -74,13 +110,16 @@ HWY_INLINE void store(Vec3<StoredLanes>& to, Vec3<Lanes> value) {
 }
 
 // The same struct of constants, with each number in every lane.
-template <template <class> class Struct>
-HWY_INLINE Struct<Lanes> spread(const Struct<float>& constants) {
-  constexpr std::size_t count = sizeof(constants) / sizeof(float);
-  const auto numbers = std::bit_cast<std::array<float, count>>(constants);
-  std::array<Lanes, count> vectors;
-  for (std::size_t i = 0; i < count; ++i) vectors.data()[i] = Lanes(numbers[i]);
-  Struct<Lanes> result;
-  std::memcpy(&result, vectors.data(), sizeof(result));
+template <class Number = Lanes, template <class> class Struct>
+HWY_INLINE Struct<Number> spread(const Struct<float>& constants) {
+  const auto numbers =
+      std::bit_cast<std::array<float, sizeof(constants) / sizeof(float)>>(constants);
+  Struct<Number> result;
+  HWY_UNROLL(32)
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const Number number(numbers[i]);
+    std::memcpy(reinterpret_cast<std::byte*>(&result) + i * sizeof(number), &number,
+                sizeof(number));
+  }
   return result;
 }

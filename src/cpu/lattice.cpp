@@ -165,7 +165,8 @@ class Lattice final : public backend::LatticeSolver {
     for (const int y : {0, 1, 2, rows_ - 2, rows_ - 1}) {
       for (int j = 0; y >= 0 && y < rows_ && j < length_; ++j) {
         shares_of_row(y)[j].store(
-            inverse_springs({column_indices(j), Lanes(static_cast<float>(y))}, size));
+            inverse_springs(neighbours_along(column_indices(j), size.x),
+                            neighbours_along(Lanes(static_cast<float>(y)), size.y)));
       }
     }
   }

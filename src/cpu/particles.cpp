@@ -1,4 +1,5 @@
-// Particles on the CPU, in blocks of one vector for each column, so that memory is a single stream.
+// Particles on the CPU, in blocks of a few vectors for each column, so that memory is a single
+// stream.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -13,7 +14,6 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include <hwy/cache_control.h>
 #include <hwy/contrib/math/math-inl.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -22,7 +22,21 @@ namespace {
 
 #include "cpu/lanes.inl"
 
-using Block = std::array<StoredLanes, backend::particle_columns>;
+constexpr int vectors_at_once = 4;
+constexpr int block_size = vectors_at_once * lane_count;
+using Number = Several<Lanes, vectors_at_once>;
+using Column = std::array<StoredLanes, vectors_at_once>;
+using Block = std::array<Column, backend::particle_columns>;
+
+HWY_INLINE Number load(const Column& from) {
+  Number number;
+  for (int i = 0; i < vectors_at_once; ++i) number.part[i] = from[i].load();
+  return number;
+}
+
+HWY_INLINE void store(Column& to, Number number) {
+  for (int i = 0; i < vectors_at_once; ++i) to[i].store(number.part[i]);
+}
 
 // A task takes 16 KB through all its steps at once, so only the first step waits for memory.
 constexpr std::size_t blocks_in_cache = 16'384 / sizeof(Block);
@@ -30,19 +44,19 @@ constexpr std::size_t blocks_in_cache = 16'384 / sizeof(Block);
 constexpr std::size_t least_work_of_task = 32'768;
 
 void step_blocks(std::span<Block> blocks, const ParticleStep<float>& constants, int steps) {
-  const ParticleStep<Lanes> step = spread(constants);
+  const ParticleStep<Number> step = spread<Number>(constants);
   for (std::size_t first = 0; first < blocks.size(); first += blocks_in_cache) {
     const std::span<Block> cached =
         blocks.subspan(first, std::min(blocks_in_cache, blocks.size() - first));
     for (int done = 0; done < steps; ++done) {
       for (Block& block : cached) {
         auto& [x, y, vx, vy] = block;
-        const Particle<Lanes> particle =
-            step_particle<Lanes>({{x.load(), y.load()}, {vx.load(), vy.load()}}, step);
-        x.store(particle.position.x);
-        y.store(particle.position.y);
-        vx.store(particle.velocity.x);
-        vy.store(particle.velocity.y);
+        const Particle<Number> particle =
+            step_particle<Number>({{load(x), load(y)}, {load(vx), load(vy)}}, step);
+        store(x, particle.position.x);
+        store(y, particle.position.y);
+        store(vx, particle.velocity.x);
+        store(vy, particle.velocity.y);
       }
     }
   }
@@ -53,7 +67,7 @@ class Particles final : public backend::ParticleSolver {
   explicit Particles(TaskSystem& tasks) : tasks_(tasks) {}
 
   void resize(std::size_t count) override {
-    const std::size_t blocks = (count + lane_count - 1) / lane_count;
+    const std::size_t blocks = (count + block_size - 1) / block_size;
     if (blocks > blocks_.capacity()) {
       require_host_memory(std::uint64_t{blocks} * sizeof(Block));
       blocks_.reserve(blocks);
@@ -77,7 +91,7 @@ class Particles final : public backend::ParticleSolver {
   void step(const ParticleStep<float>& constants, int steps) override {
     const std::uint64_t blocks = blocks_.size();
     const auto tasks = static_cast<int>(std::clamp<std::uint64_t>(
-        blocks * lane_count * steps / least_work_of_task, 1, tasks_.concurrency()));
+        blocks * block_size * steps / least_work_of_task, 1, tasks_.concurrency()));
     run_tasks(tasks_, tasks, [&](int task) {
       const auto begin = static_cast<std::size_t>(blocks * task / tasks);
       const auto end = static_cast<std::size_t>(blocks * (task + 1) / tasks);
@@ -87,7 +101,8 @@ class Particles final : public backend::ParticleSolver {
 
  private:
   float& at(std::size_t particle, std::size_t column) {
-    return blocks_[particle / lane_count][column].lane[particle % lane_count];
+    return blocks_[particle / block_size][column][particle % block_size / lane_count]
+        .lane[particle % lane_count];
   }
 
   TaskSystem& tasks_;

@@ -19,10 +19,6 @@ namespace {
 using backend::Pass;
 using backend::sweep_reach;
 
-int divide_up(int amount, int size) {
-  return (amount + size - 1) / size;
-}
-
 class Lattice final : public backend::LatticeSolver {
  public:
   Lattice(Queue& queue, int cols, int rows, const LatticeSchedule& schedule)
@@ -33,14 +29,15 @@ class Lattice final : public backend::LatticeSolver {
     const std::uint64_t fitting = queue.limits().binding_bytes / (head_bytes * cols);
     const int bands = fitting >= static_cast<std::uint64_t>(rows)
                           ? 1
-                          : divide_up(rows, static_cast<int>(fitting) - 2 * halo);
+                          : divide_up(rows, static_cast<int>(fitting) - 2 * halo - 1);
     for (std::int64_t i = 0; i < bands; ++i) {
-      const auto begin = static_cast<int>(i * rows / bands);
-      const auto end = static_cast<int>((i + 1) * rows / bands);
+      // Strips must start on even rows.
+      const int begin = static_cast<int>(i * rows / bands) & ~1;
+      const int end = i + 1 == bands ? rows : static_cast<int>((i + 1) * rows / bands) & ~1;
       add_band({cols, rows, std::max(begin - halo, 0), std::min(end + halo, rows), begin, end,
                 schedule.strip_rows});
     }
-    lock_bits_.resize((nodes + 31) / 32);
+    lock_bits_.resize(nodes_in(divide_up(rows, 32)));
     locks_ = make_buffer(queue.device(), lock_bytes());
   }
 
@@ -55,8 +52,9 @@ class Lattice final : public backend::LatticeSolver {
   [[nodiscard]] std::span<const DevicePart> parts() const override { return parts_; }
 
   void lock(std::size_t node, bool locked) override {
-    const std::size_t word = node / 32;
-    const std::uint32_t bit = 1U << (node % 32);
+    const std::size_t y = node / cols_;
+    const std::size_t word = y / 32 * cols_ + node % cols_;
+    const std::uint32_t bit = 1U << (y % 32);
     lock_bits_[word] = locked ? lock_bits_[word] | bit : lock_bits_[word] & ~bit;
     changed_begin_ = std::min(changed_begin_, word);
     changed_end_ = std::max(changed_end_, word + 1);
@@ -149,10 +147,12 @@ class Lattice final : public backend::LatticeSolver {
     std::string source =
         wgsl_constant("SWEEPS", pass.sweeps) + wgsl_constant("OPENS", pass.opens ? 1 : 0) +
         wgsl_constant("CLOSES", static_cast<int>(pass.closes)) +
-        wgsl_constant("WIDTH", schedule_.width) + wgsl_constant("HEIGHT", schedule_.tile_rows);
+        wgsl_constant("WIDTH", schedule_.width) + wgsl_constant("HEIGHT", schedule_.tile_rows) +
+        wgsl_constant("STACK", schedule_.stack);
     return source.append(shaders::lattice_formulas)
         .append(shaders::lattice_state)
-        .append(schedule_.tile_rows > 0 ? shaders::lattice_tiles : shaders::lattice_strips);
+        .append(schedule_.tile_rows > 0 ? unrolled(shaders::lattice_tiles, schedule_.stack)
+                                        : unrolled(shaders::lattice_strips, pass.sweeps));
   }
 
   const Kernel& kernel_for(const Pass& pass) {
@@ -216,7 +216,7 @@ class Lattice final : public backend::LatticeSolver {
   std::vector<Band> bands_;
   std::vector<DevicePart> parts_;
   std::map<Pass, Kernel> kernels_;
-  std::vector<std::uint32_t> lock_bits_;
+  std::vector<std::uint32_t> lock_bits_;  // a word holds 32 rows of one column
   Buffer locks_;
   // The words of lock_bits_ that the device has not seen.
   std::size_t changed_begin_ = SIZE_MAX;
@@ -224,14 +224,6 @@ class Lattice final : public backend::LatticeSolver {
 };
 
 }  // namespace
-
-LatticeSchedule choose_schedule(const GpuInfo& gpu, int cols, int rows) {
-  const std::int64_t nodes = std::int64_t{cols} * rows;
-  if (nodes <= 400 * 400 && gpu.limits.workgroup_invocations >= 1024 && !gpu.software) {
-    return {.depth = 4, .width = 32, .tile_rows = 32};
-  }
-  return {.depth = 4, .width = 128, .strip_rows = nodes > 2000 * 2000 ? 128 : 16};
-}
 
 std::unique_ptr<backend::LatticeSolver> make_lattice(Queue& queue, int cols, int rows,
                                                      const LatticeSchedule& schedule) {

@@ -1,6 +1,7 @@
 // WGSL sources, built into the library.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,21 @@ extern const std::string_view lattice_tiles;
 // Schedules are specialised with `const` declarations: overrides cannot size every array.
 inline std::string wgsl_constant(std::string_view name, int value) {
   return "const " + std::string(name) + " = " + std::to_string(value) + ";\n";
+}
+
+// Repeats each line that holds a `$`, with the numbers from 0 to `count` - 1 in its place.
+inline std::string unrolled(std::string_view source, int count) {
+  std::string result;
+  while (!source.empty()) {
+    const std::string_view line =
+        source.substr(0, std::min(source.find('\n'), source.size() - 1) + 1);
+    source.remove_prefix(line.size());
+    const int copies = line.find('$') == std::string_view::npos ? 1 : count;
+    for (int copy = 0; copy < copies; ++copy) {
+      for (const char c : line) result += c == '$' ? std::to_string(copy) : std::string(1, c);
+    }
+  }
+  return result;
 }
 
 }  // namespace billow::gpu

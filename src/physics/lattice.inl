@@ -8,27 +8,36 @@ BILLOW_FORMULA T spring_weight(T index, T offset, T size) {
   return select((min(index, other) > T(-0.5F)) & (max(index, other) < size), T(1.0F), T(0.0F));
 }
 
-// The nodes at `distance` on either side of `index`: 0, 1 or 2.
+// How many nodes of a line lie one step from `index`, and how many two steps.
 template <class T>
-BILLOW_FORMULA T neighbours_along(T index, float distance, T size) {
-  return spring_weight(index, T(-distance), size) + spring_weight(index, T(distance), size);
+BILLOW_FORMULA Vec2<T> neighbours_along(T index, T size) {
+  return {spring_weight(index, T(-1.0F), size) + spring_weight(index, T(1.0F), size),
+          spring_weight(index, T(-2.0F), size) + spring_weight(index, T(2.0F), size)};
 }
 
-// One over the number of springs at a node.
+// One over the number of springs at a node, from its neighbours along its row and its column.
 template <class T>
-BILLOW_FORMULA T inverse_springs(Vec2<T> node, Vec2<T> size) {
-  const T across = neighbours_along(node.x, 1, size.x);
-  const T down = neighbours_along(node.y, 1, size.y);
-  const T bend = neighbours_along(node.x, 2, size.x) + neighbours_along(node.y, 2, size.y);
-  return T(1.0F) / max(across + down + across * down + bend, T(1.0F));
+BILLOW_FORMULA T inverse_springs(Vec2<T> across, Vec2<T> down) {
+  return T(1.0F) / max(mul_add(across.x, down.x, across.x + across.y) + (down.x + down.y), T(1.0F));
 }
 
-// How a spring pulls `p` towards `q`. The pull on `q` is its negative.
+// A spring that spans `d` pulls its start by `d` times this, and its end by the negative.
+template <class T>
+BILLOW_FORMULA T spring_tension(Vec3<T> d, T rest, T weight) {
+  return mul_add(weight * -rest, inverse_sqrt(max(dot(d, d), T(1e-8F))), weight);
+}
+
+// The pull on `p` of its spring to `q`.
 template <class T>
 BILLOW_FORMULA Vec3<T> spring_pull(Vec3<T> p, Vec3<T> q, T rest, T weight) {
+  return (q - p) * spring_tension(q - p, rest, weight);
+}
+
+// sum + sign * spring_pull(p, q), fused.
+template <class T>
+BILLOW_FORMULA Vec3<T> add_pull(Vec3<T> sum, Vec3<T> p, Vec3<T> q, T rest, T weight, T sign) {
   const Vec3<T> d = q - p;
-  const T inverse_length = inverse_sqrt(max(dot(d, d), T(1e-8F)));
-  return d * mul_add(weight * -rest, inverse_length, weight);
+  return mul_add(d * sign, spring_tension(d, rest, weight), sum);
 }
 
 // What the wind adds to the z velocity of a column's nodes in a substep.

@@ -24,9 +24,10 @@ std::string particle_formulas() {
 std::string lattice_formulas() {
   return print_struct<LatticeStep<float>>() + print_struct<backend::LatticeBand>() +
          PRINT_FORMULA(spring_weight, index, offset, size) +
-         PRINT_FORMULA(inverse_springs, node, size) +
-         PRINT_FORMULA(spring_pull, p, q, rest, weight) + PRINT_FORMULA(wind_kick, column, c) +
-         PRINT_FORMULA(predict_node, p, v, kick, locked, c) +
+         PRINT_FORMULA(inverse_springs, across, down) +
+         PRINT_FORMULA(spring_pull, p, q, rest, weight) +
+         PRINT_FORMULA(add_pull, sum, p, q, rest, weight, sign) +
+         PRINT_FORMULA(wind_kick, column, c) + PRINT_FORMULA(predict_node, p, v, kick, locked, c) +
          PRINT_FORMULA(relax_node, p, pull, share, locked, c) +
          PRINT_FORMULA(node_velocity, p, previous, c);
 }

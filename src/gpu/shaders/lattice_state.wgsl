@@ -3,9 +3,11 @@
 
 @group(0) @binding(0) var<uniform> constants: LatticeStep;
 @group(0) @binding(1) var<uniform> band: LatticeBand;
-@group(0) @binding(2) var<storage, read> lock_bits: array<u32>;
-@group(0) @binding(3) var<storage, read> heads_in: array<vec4f>;
-@group(0) @binding(4) var<storage, read> tails_in: array<vec2f>;
+// These three are only read, but a driver that knows so moves the loads past the barriers, down to
+// where their values are needed, and then waits for them.
+@group(0) @binding(2) var<storage, read_write> lock_bits: array<u32>;
+@group(0) @binding(3) var<storage, read_write> heads_in: array<vec4f>;
+@group(0) @binding(4) var<storage, read_write> tails_in: array<vec2f>;
 @group(0) @binding(5) var<storage, read_write> heads_out: array<vec4f>;
 @group(0) @binding(6) var<storage, read_write> tails_out: array<vec2f>;
 
@@ -32,10 +34,9 @@ fn load_node(at: vec2i) -> Node {
   return Node(head.xyz, vec3f(head.w, tail));
 }
 
-// Bit 0 is set if the node is locked; the other bits mean nothing.
-fn load_lock(at: vec2i) -> u32 {
-  let node = u32(at.y * band.cols + at.x);
-  return lock_bits[node / 32u] >> (node % 32u);
+// The locks of 32 nodes in a column, with row y's in bit y % 32.
+fn load_locks(at: vec2i) -> u32 {
+  return lock_bits[u32(at.y) / 32u * u32(band.cols) + u32(at.x)];
 }
 
 fn store_node(x: i32, y: i32, node: Node) {
@@ -47,13 +48,12 @@ fn open_substep(node: Node, kick: f32, locked: bool) -> Node {
   return Node(predict_node(node.position, node.carried, kick, locked, constants), node.position);
 }
 
-// Ends sweep `sweep` of the pass, and with it the substep if that is due.
-fn end_sweep(sweep: i32, node: Node, pull: vec3f, share: f32, kick: f32, locked: bool) -> Node {
-  let position = relax_node(node.position, pull, share, locked, constants);
+// Closes the substep if sweep `sweep` of the pass ends one, and opens the next if the pass goes on.
+fn end_sweep(sweep: i32, node: Node, kick: f32, locked: bool) -> Node {
   if (((CLOSES >> u32(sweep)) & 1) == 0) {
-    return Node(position, node.carried);
+    return node;
   }
-  let closed = Node(position, node_velocity(position, node.carried, constants));
+  let closed = Node(node.position, node_velocity(node.position, node.carried, constants));
   if (sweep == SWEEPS - 1) {
     return closed;
   }
@@ -68,6 +68,17 @@ fn weights_along(index: i32, size: i32) -> vec4f {
                spring_weight(at, 2.0, n));
 }
 
-fn share_at(x: i32, y: i32) -> f32 {
-  return inverse_springs(vec2f(f32(x), f32(y)), vec2f(f32(band.cols), f32(band.rows)));
+fn share_of(across: vec4f, down: vec4f) -> f32 {
+  return inverse_springs(across.yx + across.zw, down.yx + down.zw);
+}
+
+// What the nodes of a column have in common.
+struct Column {
+  x: i32,
+  weights: vec4f,
+  kick: f32,
+}
+
+fn column_at(x: i32) -> Column {
+  return Column(x, weights_along(x, band.cols), wind_kick(f32(x), constants));
 }

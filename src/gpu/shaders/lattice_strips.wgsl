@@ -1,69 +1,141 @@
 // The schedule for large lattices. A workgroup walks down a strip WIDTH columns wide, one
-// invocation a column. The sweeps of the pass follow each other two rows apart, each keeping its
-// unfinished rows in registers, so a node is read and written once a pass, vertical springs are
-// computed once for both ends, and only the newest row goes through workgroup memory.
+// invocation a column and two rows at a time. The sweeps of the pass follow each other two rows
+// apart, each keeping its unfinished rows in registers, so a node is read and written once a pass,
+// vertical springs are computed once for both ends, and only the newest rows go through workgroup
+// memory. Lines with a dollar sign are repeated for each sweep.
 
-var<workgroup> newest: array<vec4f, max(SWEEPS, 1) * WIDTH>;
+var<workgroup> newest: array<array<vec4f, WIDTH>, 2 * max(SWEEPS, 1)>;
 
-// What one sweep remembers of the two rows above the newest.
+struct Pair {
+  upper: Node,
+  lower: Node,
+}
+
+// What a sweep remembers of the two rows above the newest.
 struct Window {
-  far: Node,
-  near: Node,
-  far_pull: vec3f,
-  near_pull: vec3f,
-  near_left: vec3f,
-  near_right: vec3f,
+  nodes: Pair,
+  upper_pull: vec3f,
+  lower_pull: vec3f,
+  lower_left: vec3f,
+  lower_right: vec3f,
 }
 
-struct Column {
-  x: i32,
-  lane: u32,
-  beside: vec4u,  // the lanes 2 and 1 to the left, and 1 and 2 to the right
-  across: vec4f,  // spring weights
-  share: f32,     // away from the top and the bottom
-  kick: f32,
+struct Strip {
+  column: Column,
+  lane: i32,
+  begin: i32,  // the rows to store
+  end: i32,
 }
 
-// Takes row `y` into a sweep's window, and gives row `y - 2` as that sweep leaves it.
-fn advance(sweep: i32, window: ptr<function, Window>, node: Node, y: i32, column: Column,
-           locks: u32) -> Node {
-  let row = u32(sweep * WIDTH);
-  let p = node.position;
-  newest[row + column.lane] = vec4f(p, 0.0);
-  workgroupBarrier();
-  let far_left = newest[row + column.beside.x].xyz;
-  let left = newest[row + column.beside.y].xyz;
-  let right = newest[row + column.beside.z].xyz;
-  let far_right = newest[row + column.beside.w].xyz;
+var<private> windows: array<Window, max(SWEEPS, 1)>;
+var<private> next: Pair;
+var<private> next_locks: u32;
+var<private> locks: u32;  // bit 31 - k: the node k rows above the newest
 
-  var up = vec2f(1.0);
-  var share = column.share;
-  if (y < 4 || y >= band.rows) {
-    up = weights_along(y, band.rows).xy;
-    share = share_at(column.x, y - 2);
-  }
+fn is_locked(rows_up: i32) -> bool {
+  return (locks & (1u << u32(31 - rows_up))) != 0u;
+}
 
+// Past the rim this gives some other node, which spoils only the halo.
+fn beside(row: i32, strip: Strip, dx: i32) -> vec3f {
+  return newest[row][min(u32(strip.lane + dx), WIDTH - 1u)].xyz;
+}
+
+// Takes the node in `row` of workgroup memory into a sweep's window, and gives the node that leaves
+// it. `up` has the weights of the springs to the nodes 2 and 1 rows above, and `leaving` those of
+// the node that leaves.
+fn take_row(sweep: i32, row: i32, node: Node, strip: Strip, up: vec2f, leaving: vec4f) -> Node {
   let structural = constants.rest_structural;
   let shear = constants.rest_shear;
   let bend = constants.rest_bend;
-  let w = *window;
-  let to_far = spring_pull(p, w.far.position, bend, up.x);
-  let to_near = spring_pull(p, w.near.position, structural, up.y);
-  let diagonal = column.across.yz * up.y;
-  var pull = to_far + to_near;
-  pull += spring_pull(p, w.near_left, shear, diagonal.x);
-  pull += spring_pull(p, w.near_right, shear, diagonal.y);
-  var near_pull = w.near_pull - to_near;
-  near_pull += spring_pull(w.near.position, left, shear, diagonal.x);
-  near_pull += spring_pull(w.near.position, right, shear, diagonal.y);
-  pull += spring_pull(p, far_left, bend, column.across.x);
-  pull += spring_pull(p, left, structural, column.across.y);
-  pull += spring_pull(p, right, structural, column.across.z);
-  pull += spring_pull(p, far_right, bend, column.across.w);
-  *window = Window(w.near, node, near_pull, pull, left, right);
+  let across = strip.column.weights;
+  let diagonal = across.yz * up.y;
+  let w = windows[sweep];
+  let p = node.position;
+  let above = w.nodes.lower.position;
+  let done = w.nodes.upper;
+  let left = beside(row, strip, -1);
+  let right = beside(row, strip, 1);
 
-  let locked = (locks & (4u << u32(2 * sweep))) != 0u;
-  return end_sweep(sweep, w.far, w.far_pull - to_far, share, column.kick, locked);
+  var pull = spring_pull(p, w.lower_left, shear, diagonal.x);
+  pull = add_pull(pull, p, w.lower_right, shear, diagonal.y, 1.0);
+  pull = add_pull(pull, p, done.position, bend, up.x, 1.0);
+  let done_pull = add_pull(w.upper_pull, p, done.position, bend, up.x, -1.0);
+  pull = add_pull(pull, p, above, structural, up.y, 1.0);
+  var above_pull = add_pull(w.lower_pull, p, above, structural, up.y, -1.0);
+  above_pull = add_pull(above_pull, above, left, shear, diagonal.x, 1.0);
+  above_pull = add_pull(above_pull, above, right, shear, diagonal.y, 1.0);
+  pull = add_pull(pull, p, left, structural, across.y, 1.0);
+  pull = add_pull(pull, p, right, structural, across.z, 1.0);
+  pull = add_pull(pull, p, beside(row, strip, -2), bend, across.x, 1.0);
+  pull = add_pull(pull, p, beside(row, strip, 2), bend, across.w, 1.0);
+  windows[sweep] = Window(Pair(w.nodes.lower, node), above_pull, pull, left, right);
+
+  let locked = is_locked(4 * sweep + 3 - row);
+  let moved = relax_node(done.position, done_pull, share_of(across, leaving), locked, constants);
+  return end_sweep(sweep, Node(moved, done.carried), strip.column.kick, locked);
+}
+
+// Takes rows `y` and `y + 1` into a sweep's window, and gives the two above as it leaves them.
+// `steady` promises that the window is full and that all their neighbours exist.
+fn advance(sweep: i32, nodes: Pair, y: i32, strip: Strip, steady: bool) -> Pair {
+  // A sweep has nothing to do until the one before has seen four rows.
+  let seen = y - (strip.begin - HALO + 2 * sweep);
+  if (!steady && seen < 0) {
+    return nodes;
+  }
+  let row = 2 * sweep;
+  newest[row][strip.lane] = vec4f(nodes.upper.position, 0.0);
+  newest[row + 1][strip.lane] = vec4f(nodes.lower.position, 0.0);
+  workgroupBarrier();
+  if (!steady && seen == 0) {
+    windows[sweep].nodes = nodes;
+    windows[sweep].lower_left = beside(row + 1, strip, -1);
+    windows[sweep].lower_right = beside(row + 1, strip, 1);
+    return nodes;
+  }
+  var upper = vec4f(1.0);
+  var lower = vec4f(1.0);
+  var up = vec4f(1.0);
+  if (!steady && (y < 4 || y + 1 >= band.rows)) {
+    upper = weights_along(y - 2, band.rows);
+    lower = weights_along(y - 1, band.rows);
+    up = vec4f(upper.w, lower.z, lower.w, weights_along(y, band.rows).z);
+  }
+  return Pair(take_row(sweep, row, nodes.upper, strip, up.xy, upper),
+              take_row(sweep, row + 1, nodes.lower, strip, up.zw, lower));
+}
+
+// Loading a pair ahead hides the latency of memory behind the sweeps.
+fn load_ahead(x: i32, y: i32) {
+  next = Pair(load_node(nearest_stored(x, y)), load_node(nearest_stored(x, y + 1)));
+  next_locks = load_locks(nearest_stored(x, y));
+}
+
+// Brings in rows `y` and `y + 1`, and stores the two that the last sweep finishes.
+fn walk(y: i32, strip: Strip, steady: bool) {
+  let column = strip.column;
+  var nodes = next;
+  // Strips start on even rows, so a pair's locks are in one word.
+  locks = (locks >> 2u) | (next_locks >> (u32(y) % 32u) << 30u);
+  if (OPENS == 1) {
+    nodes = Pair(open_substep(nodes.upper, column.kick, is_locked(1)),
+                 open_substep(nodes.lower, column.kick, is_locked(0)));
+  }
+  load_ahead(column.x, y + 2);
+  nodes = advance($, nodes, y - 2 * $, strip, steady);
+  // Otherwise the next sweep's barrier keeps a sweep from overwriting rows that are being read.
+  if (SWEEPS == 1 || !steady) {
+    workgroupBarrier();
+  }
+  let done = y - HALO;
+  if (strip.lane >= HALO && strip.lane < WIDTH - HALO && column.x < band.cols &&
+      (steady || done >= strip.begin)) {
+    store_node(column.x, done, nodes.upper);
+    if (done + 1 < strip.end) {
+      store_node(column.x, done + 1, nodes.lower);
+    }
+  }
 }
 
 @compute @workgroup_size(WIDTH)
@@ -71,39 +143,27 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let x = i32(group.x) * (WIDTH - 2 * HALO) + i32(lane) - HALO;
   let begin = band.begin + i32(group.y) * band.strip_rows;
   let end = min(begin + band.strip_rows, band.end);
-  let stores = i32(lane) >= HALO && i32(lane) < WIDTH - HALO && x < band.cols;
-  let beside = clamp(vec4i(-2, -1, 1, 2) + i32(lane), vec4i(0), vec4i(WIDTH - 1));
-  let column = Column(x, lane, vec4u(beside), weights_along(x, band.cols), share_at(x, 2),
-                      wind_kick(f32(x), constants));
+  let strip = Strip(column_at(x), i32(lane), begin, end);
 
-  var first: Window;
-  var second: Window;
-  var third: Window;
-  var fourth: Window;
-  var locks = 0u;  // bit k: the node k rows above the newest
-  let top = begin - HALO;
-  var next = load_node(nearest_stored(x, top));
-  var next_lock = load_lock(nearest_stored(x, top));
-  for (var y = top; y < end + HALO; y++) {
-    var node = next;
-    locks = (locks << 1u) | (next_lock & 1u);
-    // Loading a row ahead hides the latency of memory behind the sweeps.
-    next = load_node(nearest_stored(x, y + 1));
-    next_lock = load_lock(nearest_stored(x, y + 1));
-
-    if (OPENS == 1) { node = open_substep(node, column.kick, (locks & 1u) != 0u); }
-    if (SWEEPS > 0) { node = advance(0, &first, node, y, column, locks); }
-    // A sweep has nothing to do until the one before has seen five rows. Its barrier also keeps
-    // that one from overwriting a row that is still being read.
-    if (SWEEPS > 1 && y >= top + 4) {
-      node = advance(1, &second, node, y - 2, column, locks);
-    } else {
-      workgroupBarrier();
+  var y = begin - HALO;
+  load_ahead(x, y);
+  let last = end + HALO - 2;
+  for (; y < last + 2; y += 2) {
+    if (y >= max(begin, 2) + HALO) {
+      // Two steps a turn save copying windows between registers, where there are enough to spare.
+      const TWICE = i32(SWEEPS <= 2);
+      for (; y + 2 * TWICE < min(last, band.rows - 1); y += 2 + 2 * TWICE) {
+        walk(y, strip, true);
+        if (TWICE == 1) {
+          walk(y + 2, strip, true);
+        }
+      }
+      // The last rows only pull on those above, and here the compiler drops the rest of their work.
+      if (y >= last && y + 1 < band.rows) {
+        walk(y, strip, true);
+        return;
+      }
     }
-    if (SWEEPS > 2 && y >= top + 8) { node = advance(2, &third, node, y - 4, column, locks); }
-    if (SWEEPS > 3 && y >= top + 12) { node = advance(3, &fourth, node, y - 6, column, locks); }
-    if (stores && y - HALO >= begin) {
-      store_node(x, y - HALO, node);
-    }
+    walk(y, strip, false);
   }
 }
