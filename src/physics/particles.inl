@@ -3,17 +3,9 @@
 // The velocity after the pointer's push of `push / r` along `offset`, whose length is r.
 template <class T>
 BILLOW_FORMULA Vec2<T> repel(Vec2<T> velocity, Vec2<T> offset, const ParticleStep<T>& step) {
-  // Within 1e-9 px, r² would underflow and the push overflow. There the offset is magnified to keep
-  // its direction, and the push stays what it is at 1e-9 px.
-  const T r_squared = dot(offset, offset);
-  const Mask<T> touching = r_squared < T(1e-18F);
-  const Vec2<T> away = offset * select(touching, T(0x1p90F), T(1.0F));
-  // The added 1e-37 leaves a particle exactly on the pointer with no push instead of NaN.
-  const T inverse_length =
-      inverse_sqrt(mul_add(away.x, away.x, mul_add(away.y, away.y, T(1e-37F))));
-  const T push = select(r_squared < step.reach_squared,
-                        step.push * select(touching, T(1e9F), inverse_length), T(0.0F));
-  return mul_add(away, push * inverse_length, velocity);
+  const T r_squared = mul_add(offset.x, offset.x, mul_add(offset.y, offset.y, step.softening));
+  return mul_add(offset, select(r_squared < step.reach_squared, step.push / r_squared, T(0.0F)),
+                 velocity);
 }
 
 template <class T>

@@ -48,10 +48,12 @@ struct ParticleStep {
   Vec2<T> box;      // px
   T reach_squared;  // px²; 0 without a pointer
   T push;           // repulsion_strength * dt, px²/s
+  T softening;      // px², added to r² so that the push never overflows
   T max_speed;      // px/s
   T rebound;        // -damping
   T dt;             // s
-  BILLOW_FIELDS(ParticleStep, fall, pointer, box, reach_squared, push, max_speed, rebound, dt)
+  BILLOW_FIELDS(ParticleStep, fall, pointer, box, reach_squared, push, softening, max_speed,
+                rebound, dt)
 };
 
 // What every node shares during a frame's substeps.

@@ -8,6 +8,12 @@ namespace {
 constexpr double longest_step = 0.05;  // s
 constexpr float start_speed = 2;       // px/s, the most along each axis
 
+// The least that keeps push / r² and the square of the resulting speed within float32. By default
+// it changes nothing further than 1e-27 px from the pointer: nearer, the push fades to zero.
+float softening_for(float push) {
+  return std::max(push * push * 1e-37F, 1e-36F);
+}
+
 class Particles final : public Simulation {
  public:
   Particles(backend::Engine& engine, const ParticlesDef& def)
@@ -36,12 +42,14 @@ class Particles final : public Simulation {
   void step(double frame_time, int frames) override {
     const ParticlesDef& p = def();
     const auto dt = static_cast<float>(std::min(frame_time, longest_step));
+    const float push = p.repulsion_strength * dt;
     const Float2 pointer = p.pointer.value_or(Float2{});
     solver_->step({.fall = {p.gravity[0] * dt, p.gravity[1] * dt},
                    .pointer = {pointer[0], pointer[1]},
                    .box = {p.box[0], p.box[1]},
                    .reach_squared = p.pointer ? p.repulsion_radius * p.repulsion_radius : 0,
-                   .push = p.repulsion_strength * dt,
+                   .push = push,
+                   .softening = softening_for(push),
                    .max_speed = p.max_speed,
                    .rebound = -p.damping,
                    .dt = dt},

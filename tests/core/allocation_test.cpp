@@ -1,0 +1,48 @@
+// A program of its own, because it replaces operator new.
+#include <doctest/doctest.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+#include "support/checks.hpp"
+
+namespace {
+std::atomic<int> allocations = 0;
+}
+
+[[gnu::noinline]] void* operator new(std::size_t size) {
+  ++allocations;
+  if (void* memory = std::malloc(size)) return memory;
+  throw std::bad_alloc();
+}
+
+[[gnu::noinline]] void operator delete(void* memory) noexcept {
+  std::free(memory);
+}
+
+void operator delete(void* memory, std::size_t /*size*/) noexcept {
+  operator delete(memory);
+}
+
+namespace billow::test {
+namespace {
+
+TEST_CASE("stepping allocates nothing") {
+  World world({.backend = Backend::cpu, .threads = 2});
+  world.add(ParticlesDef{.count = 100'000});
+  const Body lattice = world.add(LatticeDef{.cols = 100, .rows = 100, .wind = 3});
+  world.grab(lattice, 50, {0, 6, 0});
+  world.step(frame_time);
+  const int before = allocations;
+  for (int frame = 0; frame < 5; ++frame) {
+    world.grab(lattice, 50, {0, 6, 0.01F * static_cast<float>(frame)});
+    world.step(frame_time);
+  }
+  const int after = allocations;
+  CHECK(before > 0);
+  CHECK(after == before);
+}
+
+}  // namespace
+}  // namespace billow::test
