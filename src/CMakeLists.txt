@@ -23,7 +23,9 @@ add_library(billow_core STATIC
   gpu/particles.cpp
   gpu/transfer.cpp
   world/choice.cpp
+  world/fabrics.cpp
   world/lattice.cpp
+  world/meshes.cpp
   world/parameters.cpp
   world/particles.cpp
   world/quality.cpp

@@ -48,6 +48,42 @@ enum class PinPattern : std::uint8_t { top_corners, top_row, none };
 // A pattern, or a list of node indices.
 using Pins = std::variant<PinPattern, std::vector<int>>;
 
+// A triangle mesh as an artist made it. Seams, duplicates and faces without area are fine.
+struct Mesh {
+  std::vector<float> positions;          // x, y, z of each vertex
+  std::vector<std::uint32_t> triangles;  // three vertex indices each
+  // u, v of each vertex, or of each corner of each triangle, or empty. The warp runs along u. Where
+  // both sizes are equal, they are taken to be the corners'.
+  std::vector<float> uvs{};
+};
+
+// Cloths made from one pointer share what is prepared from it, and step together.
+using SharedMesh = std::shared_ptr<const Mesh>;
+
+// Along the warp and along the weft. One number serves for both.
+struct WarpWeft {
+  WarpWeft(float both = 0) : warp(both), weft(both) {}
+  WarpWeft(float warp, float weft) : warp(warp), weft(weft) {}
+  bool operator==(const WarpWeft&) const = default;
+
+  float warp;
+  float weft;
+};
+
+enum class FabricPreset : std::uint8_t { silk, cotton, jersey, wool, denim, leather, flag_nylon };
+
+enum class Shape : std::uint8_t { plane, sphere, capsule, box };
+
+// The lowest x, y, z, then the highest.
+using Region = std::array<float, 6>;
+using Indices = std::vector<int>;
+using Int2 = std::array<int, 2>;
+
+// The most vertices and triangles in a cloth's mesh, and the most colliders in a world.
+inline constexpr int max_mesh_vertices = 20'000'000;
+inline constexpr int max_mesh_triangles = 40'000'000;
+inline constexpr int max_colliders = 1024;
+
 // The most particles or nodes in one body.
 inline constexpr int max_elements = 2'000'000'000;
 
@@ -110,6 +146,89 @@ inline constexpr double max_magnitude = 1e9;
     .help = "Seed of the starting offsets along z, which let the lattice buckle")                  \
   P(SharedArray, start, {}, .restarts = true, .columns = 3,                                        \
     .help = "Starting x, y, z of each node, at rest")
+
+// Applied in this order: scale, rotate about x, then y, then z, translate.
+#define BILLOW_PLACEMENT_PARAMETERS(P, restarting)                                                 \
+  P(float, scale, 1, .range = {1e-6, 1e6}, .restarts = restarting,                                 \
+    .help = "Metres in a unit of the model: 0.01 for centimetres")                                 \
+  P(Float3, rotate, {}, .unit = "°", .range = {-1e6, 1e6}, .restarts = restarting,                 \
+    .help = "Turns about x, then y, then z, after scaling")                                        \
+  P(Float3, translate, {}, .unit = "m", .range = {-1e6, 1e6}, .restarts = restarting,              \
+    .help = "Moves the model, after scaling and turning")
+
+// Each that is left as none comes from the preset.
+#define BILLOW_FABRIC_PARAMETERS(P)                                                                \
+  P(std::optional<float>, density, std::nullopt, .unit = "kg/m²", .range = {1e-4, 1e3},            \
+    .panel = {0.02, 2}, .logarithmic = true, .switched_on = 0.2, .help = "Mass of a square metre") \
+  P(std::optional<WarpWeft>, stretch, std::nullopt, .unit = "N/m", .range = {1e-3, 1e9},           \
+    .panel = {10, 1e5}, .logarithmic = true, .switched_on = 1000,                                  \
+    .help = "Tension for each unit of strain: one number, or warp and weft")                       \
+  P(std::optional<float>, shear, std::nullopt, .unit = "N/m", .range = {0, 1e9},                   \
+    .panel = {1, 1e4}, .logarithmic = true, .switched_on = 100,                                    \
+    .help = "Force for each radian by which warp and weft leave their right angle")                \
+  P(std::optional<float>, bend, std::nullopt, .unit = "N·m", .range = {0, 1e6},                    \
+    .panel = {1e-7, 1e-3}, .logarithmic = true, .switched_on = 1e-5,                               \
+    .help = "Bending rigidity for each metre of width")                                            \
+  P(std::optional<float>, thickness, std::nullopt, .unit = "m", .range = {0, 10},                  \
+    .panel = {0, 0.02}, .switched_on = 0.002, .help = "Colliders are kept half of this away")      \
+  P(std::optional<float>, friction, std::nullopt, .range = {0, 100}, .panel = {0, 1.5},            \
+    .switched_on = 0.5, .help = "Coefficient of friction")                                         \
+  P(std::optional<float>, damping, std::nullopt, .unit = "1/s", .range = {0, 1e6},                 \
+    .panel = {0, 10}, .switched_on = 0.3,                                                          \
+    .help = "Decay of motion relative to the pins or, without pins, to the cloth as a whole")      \
+  P(std::optional<float>, air, std::nullopt, .range = {0, 100}, .panel = {0, 3},                   \
+    .switched_on = 1, .help = "Drag coefficient facing the air, which gives lift too; 0 is a vacuum")
+
+#define BILLOW_CLOTH_PARAMETERS(P)                                                                 \
+  P(SharedMesh, mesh, {}, .restarts = true, .help = "The cloth at rest; none makes a sheet")       \
+  P(Float2, sheet_size, (Float2{1, 1}), .unit = "m", .range = {1e-4, 1e4}, .restarts = true,       \
+    .help = "A level sheet's length along x, its warp, and along z; it is centred on the origin")  \
+  P(Int2, sheet_vertices, (Int2{32, 32}), .range = {2, 65'536}, .panel = {2, 512},                 \
+    .logarithmic = true, .restarts = true,                                                         \
+    .help = "The sheet's vertices along x and z; vertex (i, j) has index j * across + i")          \
+  BILLOW_PLACEMENT_PARAMETERS(P, true)                                                             \
+  P(Indices, pins, {}, .range = {0, max_mesh_vertices}, .restarts = true,                          \
+    .help = "Vertices that are held, by their index in the mesh")                                  \
+  P(std::optional<Region>, pin_region, std::nullopt, .unit = "m", .restarts = true,                \
+    .help = "Also pins what starts in this box: the lowest x, y, z, then the highest")             \
+  P(SharedArray, pin_weights, {}, .restarts = true, .columns = 1,                                  \
+    .help = "A painted weight for each vertex; also pins those of 0.5 or more")                    \
+  P(Float3, pin_offset, {}, .unit = "m", .range = {-1e6, 1e6}, .panel = {-2, 2},                   \
+    .help = "Moves the pins from where they started")                                              \
+  P(Float3, pin_rotation, {}, .unit = "°", .range = {-1e6, 1e6}, .panel = {-180, 180},             \
+    .help = "Turns the pins about their centre")                                                   \
+  P(Float3, pin_velocity, {}, .unit = "m/s", .range = {-1e3, 1e3},                                 \
+    .help = "Keeps the pins moving")                                                               \
+  P(FabricPreset, fabric, FabricPreset::cotton, .help = "The preset behind the next eight keys")   \
+  BILLOW_FABRIC_PARAMETERS(P)                                                                      \
+  P(Float3, gravity, (Float3{0, -9.81F, 0}), .unit = "m/s²", .range = {-1e4, 1e4},                 \
+    .panel = {-20, 20}, .help = "Acceleration of free fall")                                       \
+  P(Float3, wind, {}, .unit = "m/s", .range = {-300, 300}, .panel = {-20, 20},                     \
+    .help = "Mean velocity of the air")                                                            \
+  P(float, gusts, 0.3F, .range = {0, 1}, .panel = {0, 1},                                          \
+    .help = "How much the wind varies in place and time, as a share of its speed")                 \
+  P(std::optional<int>, substeps, std::nullopt, .range = {1, 10'000}, .panel = {1, 200},           \
+    .switched_on = 20, .help = "Substeps a frame; none picks what the mesh and fabric need")
+
+#define BILLOW_COLLIDER_PARAMETERS(P)                                                              \
+  P(Shape, shape, Shape::plane, .help = "Which of the next keys apply")                            \
+  P(Float3, point, {}, .unit = "m", .range = {-1e6, 1e6}, .help = "A point of the plane")          \
+  P(Float3, normal, (Float3{0, 1, 0}), .help = "The plane's open side")                            \
+  P(Float3, center, {}, .unit = "m", .range = {-1e6, 1e6}, .panel = {-2, 2},                       \
+    .help = "The middle of the sphere or box")                                                     \
+  P(Float3, size, (Float3{1, 1, 1}), .unit = "m", .range = {0, 1e6}, .panel = {0, 3},              \
+    .help = "The box's lengths")                                                                   \
+  P(Float3, from, {}, .unit = "m", .range = {-1e6, 1e6}, .help = "One end of the capsule's axis")  \
+  P(Float3, to, (Float3{0, 1, 0}), .unit = "m", .range = {-1e6, 1e6}, .help = "The other end")     \
+  P(float, radius, 0.25F, .unit = "m", .range = {1e-6, 1e6}, .panel = {0.01, 1},                   \
+    .help = "Of the sphere or capsule")                                                            \
+  BILLOW_PLACEMENT_PARAMETERS(P, false)                                                            \
+  P(Float3, velocity, {}, .unit = "m/s", .range = {-1e3, 1e3}, .panel = {-2, 2},                   \
+    .help = "Keeps the collider moving")                                                           \
+  P(Float3, spin, {}, .unit = "°/s", .range = {-1e5, 1e5}, .panel = {-360, 360},                   \
+    .help = "Keeps it turning about its middle: the axis times the rate")                          \
+  P(float, friction, 0.5F, .range = {0, 100}, .panel = {0, 1.5},                                   \
+    .help = "A contact uses the geometric mean of this and the fabric's")
 // clang-format on
 
 #define BILLOW_DECLARE_MEMBER(type, name, initial, ...) type name = initial;
@@ -126,14 +245,27 @@ struct LatticeDef {
   bool operator==(const LatticeDef&) const = default;
 };
 
+// Fabric in SI units on any triangle mesh, with y up.
+struct ClothDef {
+  BILLOW_CLOTH_PARAMETERS(BILLOW_DECLARE_MEMBER)
+  bool operator==(const ClothDef&) const = default;
+};
+
+// A solid that every cloth in the world meets. When its place is changed between steps, it sweeps
+// there during the next frame and pushes cloth along.
+struct ColliderDef {
+  BILLOW_COLLIDER_PARAMETERS(BILLOW_DECLARE_MEMBER)
+  bool operator==(const ColliderDef&) const = default;
+};
+
 #undef BILLOW_DECLARE_MEMBER
 
-using BodyDef = std::variant<ParticlesDef, LatticeDef>;
+using BodyDef = std::variant<ParticlesDef, LatticeDef, ClothDef, ColliderDef>;
 
-// Particles or nodes in the body.
+// Particles, nodes or mesh vertices in the body. A collider has none.
 std::size_t element_count(const BodyDef& def);
 
-// Coordinates in a position: 2 for particles, 3 for a lattice.
+// Coordinates in a position: 2 for particles, 3 for the others.
 int dimensions(const BodyDef& def);
 
 std::uint64_t spring_count(const LatticeDef& def);

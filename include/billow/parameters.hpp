@@ -13,16 +13,20 @@
 namespace billow {
 
 // A parameter's value as a scene or a script gives it. std::monostate and "none" both mean none.
-using Value =
-    std::variant<std::monostate, bool, double, std::string, std::vector<double>, SharedArray>;
+using Value = std::variant<std::monostate, bool, double, std::string, std::vector<double>,
+                           SharedArray, SharedMesh>;
 
 enum class ParameterType : std::uint8_t {
   number,
   integer,
-  pair,   // two numbers
-  count,  // an integer, or "auto"
-  pins,   // one of `choices`, or a list of integers
-  array,  // rows of `columns` numbers; scenes name a .npy file
+  numbers,    // a list of `columns` numbers
+  integers,   // a list of `columns` integers
+  warp_weft,  // one number, or two
+  choice,     // one of `choices`
+  count,      // an integer, or "auto"
+  pins,       // a list of integers, or one of `choices` if there are any
+  array,      // rows of `columns` numbers; scenes name a .npy file
+  mesh,       // scenes name a mesh file
 };
 
 struct Range {
@@ -45,7 +49,7 @@ struct Parameter {
   std::string_view help{};
 };
 
-// "particles" or "lattice": the body's table name in a scene.
+// "particles", "lattice", "cloth" or "collider": the body's table name in a scene.
 std::string_view kind_name(const BodyDef& def);
 
 // One definition of each kind, with default values.

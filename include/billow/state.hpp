@@ -1,5 +1,8 @@
 // A body's state is a table of float32 with a row for each element: its position, then its
-// velocity. Particles have the columns x, y, vx, vy; lattice nodes have x, y, z, vx, vy, vz.
+// velocity. Particles have the columns x, y, vx, vy; lattice nodes and cloth vertices have x, y, z,
+// vx, vy, vz. A cloth has a row for each vertex of its mesh, in order, and four more columns that
+// can only be read: its smooth normal, and the largest strain of its edges (0.01 is 1% longer;
+// negative is shorter).
 #pragma once
 
 #include <cstddef>
@@ -21,13 +24,14 @@ using BufferId = std::uint32_t;
 // Where a run of elements lies on the GPU, for drawing without readback. A body has one part until
 // it outgrows a storage binding. A lattice's parts are whole rows, and their buffers also hold
 // current copies of at least the two rows on either side, so that springs and normals can be drawn
-// across the seams.
+// across the seams. A cloth is one part, and may share its buffers with others of its mesh.
 struct DevicePart {
   std::size_t first = 0;   // the body's element at which the part starts
   std::size_t count = 0;   // elements
   std::size_t offset = 0;  // where that element is in the buffers, in elements
   BufferId head = 0;       // columns 0 to 3, as array<vec4f>
-  BufferId tail = 0;       // a lattice's columns 4 and 5, as array<vec2f>
+  BufferId tail = 0;       // columns 4 and 5, if there are any, as array<vec2f>
+  BufferId surface = 0;    // a cloth's columns 6 to 9, as array<vec4f>
 
   bool operator==(const DevicePart&) const = default;
 };

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "billow/bodies.hpp"
+#include "billow/cloth.hpp"
 #include "billow/devices.hpp"
 #include "billow/parameters.hpp"
 #include "billow/state.hpp"
@@ -66,10 +67,11 @@ class World {
   void reset(Body body);
   void reset();
 
-  // Holds a lattice node at `target` from the next step until it is released. Call it again to
-  // move the target. Any number of nodes can be held.
-  void grab(Body lattice, std::size_t node, Float3 target);
-  void release(Body lattice, std::size_t node);
+  // Holds a lattice node or a cloth vertex at `target` from the next step until it is released.
+  // Call it again to move the target. Any number can be held. A cloth's vertex travels to its
+  // target evenly over the next frame, so this also moves pins one by one.
+  void grab(Body body, std::size_t element, Float3 target);
+  void release(Body body, std::size_t element);
 
   // Advances by `frames` frames of `frame_time` seconds each. Several frames in one call give the
   // same bits as single calls, and are faster. On the GPU it returns once the work is queued.
@@ -85,6 +87,11 @@ class World {
   [[nodiscard]] std::vector<float> velocities(Body body);
   // Replaces whole rows of the state table, from element `first` on.
   void write(Body body, std::size_t first, std::span<const float> rows);
+
+  // What was repaired in a cloth's mesh, and how frames of `frame_time` seconds simulate it.
+  [[nodiscard]] ClothReport report(Body cloth, double frame_time = 1.0 / 60) const;
+  // Where a collider is now.
+  [[nodiscard]] Solid solid(Body collider) const;
 
   // Empty on the CPU. The buffers stay the same until the body's size changes.
   [[nodiscard]] std::span<const DevicePart> device_parts(Body body) const;

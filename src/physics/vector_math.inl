@@ -60,3 +60,9 @@ BILLOW_FORMULA Vec3<T> select(Mask<T> condition, Vec3<T> yes, Vec3<T> no) {
   return {select(condition, yes.x, no.x), select(condition, yes.y, no.y),
           select(condition, yes.z, no.z)};
 }
+
+template <class T>
+BILLOW_FORMULA Vec3<T> cross(Vec3<T> a, Vec3<T> b) {
+  return {mul_add(a.y, b.z, -(a.z * b.y)), mul_add(a.z, b.x, -(a.x * b.z)),
+          mul_add(a.x, b.y, -(a.y * b.x))};
+}

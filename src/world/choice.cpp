@@ -1,6 +1,7 @@
 #include "world/choice.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "billow/devices.hpp"
 
@@ -28,6 +29,16 @@ Cost cost_of(const LatticeDef& def) {
   const double sweeps = static_cast<double>(def.substeps) * def.sweeps;
   const double node_sweeps = sweeps * def.cols * def.rows;
   return {node_sweeps * 8e-4, std::max(sweeps / 4, 2.0) * dispatch + node_sweeps * 2e-5};
+}
+
+Cost cost_of(const ClothDef& def) {
+  const auto vertices = static_cast<double>(element_count(def));
+  const double substeps = def.substeps.value_or(std::sqrt(vertices));
+  return {vertices * substeps * 5e-3, substeps * (2 * dispatch + vertices * 5e-5)};
+}
+
+Cost cost_of(const ColliderDef& /*def*/) {
+  return {};
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <array>
 #include <numeric>
 
+#include "billow/cloth.hpp"
 #include "billow/error.hpp"
 #include "world/values.hpp"
 
@@ -39,10 +40,16 @@ constexpr Parameter described(Parameter parameter) {
 
 constexpr std::array particles_parameters{BILLOW_PARTICLES_PARAMETERS(AS_PARAMETER)};
 constexpr std::array lattice_parameters{BILLOW_LATTICE_PARAMETERS(AS_PARAMETER)};
+constexpr std::array cloth_parameters{BILLOW_CLOTH_PARAMETERS(AS_PARAMETER)};
+constexpr std::array collider_parameters{BILLOW_COLLIDER_PARAMETERS(AS_PARAMETER)};
 template <class Def = ParticlesDef>
 constexpr std::array particles_access{BILLOW_PARTICLES_PARAMETERS(AS_ACCESS)};
 template <class Def = LatticeDef>
 constexpr std::array lattice_access{BILLOW_LATTICE_PARAMETERS(AS_ACCESS)};
+template <class Def = ClothDef>
+constexpr std::array cloth_access{BILLOW_CLOTH_PARAMETERS(AS_ACCESS)};
+template <class Def = ColliderDef>
+constexpr std::array collider_access{BILLOW_COLLIDER_PARAMETERS(AS_ACCESS)};
 
 struct Kind {
   std::string_view name;
@@ -55,6 +62,8 @@ struct Kind {
 constexpr std::array<Kind, std::variant_size_v<BodyDef>> kinds{{
     {"particles", 2, particles_parameters, particles_access<>},
     {"lattice", 3, lattice_parameters, lattice_access<>},
+    {"cloth", 3, cloth_parameters, cloth_access<>},
+    {"collider", 3, collider_parameters, collider_access<>},
 }};
 
 const Access& access(const BodyDef& def, const Parameter& parameter) {
@@ -104,6 +113,34 @@ void check_together(const LatticeDef& def) {
   }
 }
 
+std::size_t vertex_count(const ClothDef& def) {
+  if (def.mesh) return def.mesh->positions.size() / 3;
+  return static_cast<std::size_t>(std::min<std::int64_t>(
+      std::int64_t{def.sheet_vertices[0]} * def.sheet_vertices[1], max_elements));
+}
+
+void check_together(const ClothDef& def) {
+  const std::size_t vertices = vertex_count(def);
+  if (vertices > max_mesh_vertices) {
+    reject("sheet_vertices",
+           "must give at most " + std::to_string(max_mesh_vertices) + " vertices");
+  }
+  for (const std::size_t pin : def.pins) {
+    if (pin < vertices) continue;
+    reject("pins", "names vertex " + std::to_string(pin) + ", but the cloth ends at vertex " +
+                       std::to_string(vertices - 1));
+  }
+  if (def.pin_weights && def.pin_weights.values().size() != vertices) {
+    reject("pin_weights", "has " + std::to_string(def.pin_weights.values().size()) +
+                              " numbers, but the cloth has " + std::to_string(vertices) +
+                              " vertices");
+  }
+}
+
+void check_together(const ColliderDef& def) {
+  if (def.shape == Shape::plane && def.normal == Float3{}) reject("normal", "must not be zero");
+}
+
 // Checks the parameters that differ from `valid`, or all of them when it is null.
 void validate_against(const BodyDef& def, const BodyDef* valid) {
   for (const Parameter& parameter : parameters(def)) {
@@ -113,6 +150,8 @@ void validate_against(const BodyDef& def, const BodyDef* valid) {
     world::check_value(parameter, value);
     if (const auto* array = std::get_if<SharedArray>(&value)) {
       world::check_rows(parameter.name, array->values(), parameter.columns);
+    } else if (const auto* mesh = std::get_if<SharedMesh>(&value); mesh != nullptr && *mesh) {
+      validate(**mesh);
     }
   }
   std::visit([](const auto& typed) { check_together(typed); }, def);
@@ -124,6 +163,8 @@ std::size_t element_count(const BodyDef& def) {
   if (const auto* lattice = std::get_if<LatticeDef>(&def)) {
     return static_cast<std::size_t>(lattice->cols) * lattice->rows;
   }
+  if (const auto* cloth = std::get_if<ClothDef>(&def)) return vertex_count(*cloth);
+  if (std::holds_alternative<ColliderDef>(def)) return 0;
   const auto& particles = std::get<ParticlesDef>(def);
   return particles.start ? particles.start.values().size() / 4 : particles.count.value;
 }
@@ -145,7 +186,8 @@ std::string_view kind_name(const BodyDef& def) {
 }
 
 std::span<const BodyDef> default_definitions() {
-  static const std::array<BodyDef, kinds.size()> defaults{ParticlesDef{}, LatticeDef{}};
+  static const std::array<BodyDef, kinds.size()> defaults{ParticlesDef{}, LatticeDef{}, ClothDef{},
+                                                          ColliderDef{}};
   return defaults;
 }
 

@@ -13,7 +13,8 @@ namespace {
 using List = std::vector<double>;
 
 bool wants_integers(const Parameter& parameter) {
-  return parameter.type != ParameterType::number && parameter.type != ParameterType::pair;
+  return parameter.type != ParameterType::number && parameter.type != ParameterType::numbers &&
+         parameter.type != ParameterType::warp_weft;
 }
 
 bool fits(const Parameter& parameter, double number) {
@@ -38,17 +39,31 @@ std::string expectation(const Parameter& parameter) {
     case ParameterType::count:
       text = "a whole number" + range;
       break;
-    case ParameterType::pair:
-      text = "two numbers" + range;
+    case ParameterType::numbers:
+      text =
+          (parameter.columns == 2 ? "two" : std::to_string(parameter.columns)) + " numbers" + range;
+      break;
+    case ParameterType::integers:
+      text = std::to_string(parameter.columns) + " whole numbers" + range;
+      break;
+    case ParameterType::warp_weft:
+      text = "one number or two" + range;
+      break;
+    case ParameterType::choice:
+      break;
+    case ParameterType::mesh:
+      text = "a mesh";
       break;
     case ParameterType::pins:
-      text = "a list of node indices";
+      text = "a list of indices";
       break;
     case ParameterType::array:
       text = "an array with " + std::to_string(parameter.columns) + " columns";
       break;
   }
-  for (const std::string_view word : parameter.choices) text += " or \"" + std::string(word) + '"';
+  for (const std::string_view word : parameter.choices) {
+    text += (text.empty() ? "\"" : " or \"") + std::string(word) + '"';
+  }
   return parameter.optional ? text + " or \"none\"" : text;
 }
 
@@ -59,6 +74,7 @@ std::string format_value(const Value& value) {
   if (const auto* list = std::get_if<List>(&value)) {
     return "a list of " + std::to_string(list->size());
   }
+  if (std::holds_alternative<SharedMesh>(value)) return "a mesh";
   return std::holds_alternative<SharedArray>(value) ? "an array" : "none";
 }
 
@@ -69,8 +85,15 @@ bool has_type(const Parameter& parameter, const Value& value) {
   }
   const auto* list = std::get_if<List>(&value);
   switch (parameter.type) {
-    case ParameterType::pair:
-      return list != nullptr && list->size() == 2;
+    case ParameterType::numbers:
+    case ParameterType::integers:
+      return list != nullptr && std::ssize(*list) == parameter.columns;
+    case ParameterType::warp_weft:
+      return list != nullptr ? list->size() == 2 : std::holds_alternative<double>(value);
+    case ParameterType::choice:
+      return false;
+    case ParameterType::mesh:
+      return std::holds_alternative<SharedMesh>(value);
     case ParameterType::pins:
       return list != nullptr;
     case ParameterType::array:
@@ -127,13 +150,30 @@ void check_rows(std::string_view key, std::span<const float> rows, int columns) 
   }
 }
 
-Value to_value(const Float2& member) {
-  return List{member[0], member[1]};
+Value to_value(const WarpWeft& member) {
+  return member.warp == member.weft ? to_value(member.warp) : List{member.warp, member.weft};
 }
 
-void assign(Float2& member, const Value& value) {
-  const List& list = std::get<List>(value);
-  member = {static_cast<float>(list[0]), static_cast<float>(list[1])};
+void assign(WarpWeft& member, const Value& value) {
+  const auto* list = std::get_if<List>(&value);
+  assign(member.warp, list != nullptr ? list->front() : value);
+  assign(member.weft, list != nullptr ? list->back() : value);
+}
+
+Value to_value(const Indices& member) {
+  return List(member.begin(), member.end());
+}
+
+void assign(Indices& member, const Value& value) {
+  member.assign(std::get<List>(value).begin(), std::get<List>(value).end());
+}
+
+Value to_value(const SharedMesh& member) {
+  return member ? Value(member) : Value();
+}
+
+void assign(SharedMesh& member, const Value& value) {
+  member = is_none(value) ? nullptr : std::get<SharedMesh>(value);
 }
 
 Value to_value(const Count& member) {
@@ -146,18 +186,14 @@ void assign(Count& member, const Value& value) {
 }
 
 Value to_value(const Pins& member) {
-  if (const auto* nodes = std::get_if<std::vector<int>>(&member)) {
-    return List(nodes->begin(), nodes->end());
-  }
-  return std::string(pin_words.at(static_cast<std::size_t>(std::get<PinPattern>(member))));
+  return std::visit([](const auto& pins) { return to_value(pins); }, member);
 }
 
 void assign(Pins& member, const Value& value) {
-  if (const auto* list = std::get_if<List>(&value)) {
-    member = std::vector<int>(list->begin(), list->end());
+  if (std::holds_alternative<List>(value)) {
+    assign(member.emplace<Indices>(), value);
   } else {
-    member = static_cast<PinPattern>(std::ranges::find(pin_words, std::get<std::string>(value)) -
-                                     pin_words.begin());
+    assign(member.emplace<PinPattern>(), value);
   }
 }
 

@@ -1,6 +1,7 @@
 // How each C++ type in the parameter lists meets billow::Value.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -41,11 +42,80 @@ void assign(Number& member, const Value& value) {
   member = static_cast<Number>(std::get<double>(value));
 }
 
-constexpr void describe(Parameter& parameter, const Float2* /*type*/) {
-  parameter.type = ParameterType::pair;
+template <class Number, std::size_t size>
+constexpr void describe(Parameter& parameter, const std::array<Number, size>* /*type*/) {
+  parameter.type = std::is_integral_v<Number> ? ParameterType::integers : ParameterType::numbers;
+  parameter.columns = size;
 }
-Value to_value(const Float2& member);
-void assign(Float2& member, const Value& value);
+
+template <class Number, std::size_t size>
+Value to_value(const std::array<Number, size>& member) {
+  return std::vector<double>(member.begin(), member.end());
+}
+
+template <class Number, std::size_t size>
+void assign(std::array<Number, size>& member, const Value& value) {
+  std::copy_n(std::get<std::vector<double>>(value).begin(), size, member.begin());
+}
+
+// Each in the order of its enumeration.
+inline constexpr std::array<std::string_view, 3> pin_words{"top-corners", "top-row", "none"};
+inline constexpr std::array<std::string_view, 7> fabric_words{
+    "silk", "cotton", "jersey", "wool", "denim", "leather", "flag-nylon"};
+inline constexpr std::array<std::string_view, 4> shape_words{"plane", "sphere", "capsule", "box"};
+
+constexpr std::span<const std::string_view> words_of(PinPattern /*type*/) {
+  return pin_words;
+}
+constexpr std::span<const std::string_view> words_of(FabricPreset /*type*/) {
+  return fabric_words;
+}
+constexpr std::span<const std::string_view> words_of(Shape /*type*/) {
+  return shape_words;
+}
+
+template <class Choice>
+  requires std::is_enum_v<Choice>
+constexpr void describe(Parameter& parameter, const Choice* /*type*/) {
+  parameter.type = ParameterType::choice;
+  parameter.choices = words_of(Choice{});
+}
+
+// A number that names no choice stays a number, which the check then refuses.
+template <class Choice>
+  requires std::is_enum_v<Choice>
+Value to_value(Choice member) {
+  const auto index = static_cast<std::size_t>(member);
+  if (index >= words_of(member).size()) return static_cast<double>(index);
+  return std::string(words_of(member)[index]);
+}
+
+template <class Choice>
+  requires std::is_enum_v<Choice>
+void assign(Choice& member, const Value& value) {
+  const std::span<const std::string_view> words = words_of(member);
+  member =
+      static_cast<Choice>(std::ranges::find(words, std::get<std::string>(value)) - words.begin());
+}
+
+constexpr void describe(Parameter& parameter, const WarpWeft* /*type*/) {
+  parameter.type = ParameterType::warp_weft;
+}
+Value to_value(const WarpWeft& member);
+void assign(WarpWeft& member, const Value& value);
+
+constexpr void describe(Parameter& parameter, const Indices* /*type*/) {
+  parameter.type = ParameterType::pins;
+}
+Value to_value(const Indices& member);
+void assign(Indices& member, const Value& value);
+
+constexpr void describe(Parameter& parameter, const SharedMesh* /*type*/) {
+  parameter.type = ParameterType::mesh;
+  parameter.optional = true;
+}
+Value to_value(const SharedMesh& member);
+void assign(SharedMesh& member, const Value& value);
 
 inline constexpr std::array<std::string_view, 1> count_words{"auto"};
 constexpr void describe(Parameter& parameter, const Count* /*type*/) {
@@ -55,8 +125,6 @@ constexpr void describe(Parameter& parameter, const Count* /*type*/) {
 Value to_value(const Count& member);
 void assign(Count& member, const Value& value);
 
-// In the order of PinPattern.
-inline constexpr std::array<std::string_view, 3> pin_words{"top-corners", "top-row", "none"};
 constexpr void describe(Parameter& parameter, const Pins* /*type*/) {
   parameter.type = ParameterType::pins;
   parameter.choices = pin_words;

@@ -124,7 +124,9 @@ struct World::Impl {
 
   [[nodiscard]] std::unique_ptr<world::Simulation> make(const BodyDef& def) const {
     return blaming_size(def, [&] {
-      return std::visit([&](const auto& typed) { return world::simulate(*engine, typed); }, def);
+      if (const auto* lattice = std::get_if<LatticeDef>(&def))
+        return world::simulate(*engine, *lattice);
+      return world::simulate(*engine, std::get<ParticlesDef>(def));
     });
   }
 
