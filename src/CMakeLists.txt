@@ -5,7 +5,8 @@ target_include_directories(billow-shadergen PRIVATE .)
 
 set(formulas
   ${CMAKE_CURRENT_BINARY_DIR}/particle_formulas.wgsl
-  ${CMAKE_CURRENT_BINARY_DIR}/lattice_formulas.wgsl)
+  ${CMAKE_CURRENT_BINARY_DIR}/lattice_formulas.wgsl
+  ${CMAKE_CURRENT_BINARY_DIR}/cloth_formulas.wgsl)
 add_custom_command(
   OUTPUT ${formulas}
   COMMAND billow-shadergen ${CMAKE_CURRENT_BINARY_DIR}
@@ -14,15 +15,29 @@ add_custom_command(
 
 add_library(billow_core STATIC
   backend/memory.cpp
+  cpu/cloth.cpp
   cpu/engine.cpp
   cpu/lattice.cpp
   cpu/particles.cpp
+  gpu/cloth.cpp
   gpu/engine.cpp
   gpu/lattice.cpp
   gpu/lattice_schedule.cpp
   gpu/particles.cpp
   gpu/transfer.cpp
+  prepare/bending.cpp
+  prepare/cloth.cpp
+  prepare/patches.cpp
+  prepare/surface.cpp
+  prepare/tethering.cpp
+  prepare/weaving.cpp
+  prepare/weld.cpp
   world/choice.cpp
+  world/cloth.cpp
+  world/cloth_plan.cpp
+  world/cloth_stage.cpp
+  world/cloth_warnings.cpp
+  world/collider.cpp
   world/fabrics.cpp
   world/lattice.cpp
   world/meshes.cpp
@@ -35,6 +50,15 @@ add_library(billow_core STATIC
 add_library(billow::core ALIAS billow_core)
 billow_embed(billow_core billow::gpu::shaders
   ${formulas}
+  gpu/shaders/cloth_begin.wgsl
+  gpu/shaders/cloth_bend.wgsl
+  gpu/shaders/cloth_edit.wgsl
+  gpu/shaders/cloth_fit.wgsl
+  gpu/shaders/cloth_force.wgsl
+  gpu/shaders/cloth_publish.wgsl
+  gpu/shaders/cloth_relax.wgsl
+  gpu/shaders/cloth_state.wgsl
+  gpu/shaders/cloth_substep.wgsl
   gpu/shaders/lattice_state.wgsl
   gpu/shaders/lattice_strips.wgsl
   gpu/shaders/lattice_tiles.wgsl

@@ -21,4 +21,34 @@ struct LatticeBand {
   BILLOW_FIELDS(LatticeBand, cols, rows, stored_begin, stored_end, begin, end, strip_rows)
 };
 
+// The sizes of a prepared cloth, and where its lists start in the buffer that holds them all.
+struct ClothJob {
+  std::uint32_t slots, vertices, woven_vertices, triangles, patches, outputs;
+  std::uint32_t twins_at, corner_starts_at, corner_places_at, outputs_at;
+  std::uint32_t tethered;  // 0 or 1
+  std::uint32_t colliders;
+  std::uint32_t edits;
+  BILLOW_FIELDS(ClothJob, slots, vertices, woven_vertices, triangles, patches, outputs, twins_at,
+                corner_starts_at, corner_places_at, outputs_at, tethered, colliders, edits)
+};
+
+struct ClothPatch {
+  std::uint32_t begin, end;            // the vertices that it owns
+  std::uint32_t halo_begin, halo_end;  // in the lists
+  std::uint32_t halo_start;            // in workgroup memory
+  std::uint32_t colours_begin,
+      colours_end;  // in the lists: each colour's first element, and a last
+  BILLOW_FIELDS(ClothPatch, begin, end, halo_begin, halo_end, halo_start, colours_begin,
+                colours_end)
+};
+
+// Holds or frees a vertex or, with a negative weight, places it.
+struct ClothEdit {
+  physics::Vec3<float> position;  // or the target
+  float weight;
+  physics::Vec3<float> velocity;
+  std::uint32_t vertex;  // counting through all slots
+  BILLOW_FIELDS(ClothEdit, position, weight, velocity, vertex)
+};
+
 }  // namespace billow::backend

@@ -6,8 +6,13 @@
 #include <span>
 #include <string>
 
+#include "backend/cloth_solver.hpp"
 #include "billow/state.hpp"
 #include "physics/types.hpp"
+
+namespace billow::prepare {
+struct Cloth;
+}
 
 namespace billow::backend {
 
@@ -51,6 +56,8 @@ class Engine {
   virtual std::unique_ptr<ParticleSolver> make_particles() = 0;
   // Starts with no node locked. All nodes must be written before the first step.
   virtual std::unique_ptr<LatticeSolver> make_lattice(int cols, int rows) = 0;
+  // `cloth` outlives the solver.
+  virtual std::unique_ptr<ClothSolver> make_cloths(const prepare::Cloth& cloth, int slots) = 0;
   // Starts whatever work is still only recorded.
   virtual void flush() {}
   virtual void finish() {}

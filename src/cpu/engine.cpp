@@ -55,6 +55,11 @@ class CpuEngine final : public backend::Engine {
     return cpu::make_lattice(*tasks_, cols, rows);
   }
 
+  std::unique_ptr<backend::ClothSolver> make_cloths(const prepare::Cloth& cloth,
+                                                    int slots) override {
+    return cpu::make_cloths(*tasks_, cloth, slots);
+  }
+
  private:
   std::shared_ptr<TaskSystem> tasks_;
 };

@@ -13,6 +13,8 @@ std::unique_ptr<backend::Engine> make_engine(std::shared_ptr<TaskSystem> tasks);
 // These choose the best vector target that the processor has.
 std::unique_ptr<backend::ParticleSolver> make_particles(TaskSystem& tasks);
 std::unique_ptr<backend::LatticeSolver> make_lattice(TaskSystem& tasks, int cols, int rows);
+std::unique_ptr<backend::ClothSolver> make_cloths(TaskSystem& tasks, const prepare::Cloth& cloth,
+                                                  int slots);
 
 // The built-in pool. 0 threads is one for each core.
 std::shared_ptr<TaskSystem> make_thread_pool(int threads);

@@ -37,6 +37,7 @@ HWY_INLINE Lanes operator-(Lanes a) { return Lanes(hn::Neg(a.v)); }
 HWY_INLINE Lanes mul_add(Lanes a, Lanes b, Lanes c) { return Lanes(hn::MulAdd(a.v, b.v, c.v)); }
 HWY_INLINE Lanes min(Lanes a, Lanes b) { return Lanes(hn::Min(a.v, b.v)); }
 HWY_INLINE Lanes max(Lanes a, Lanes b) { return Lanes(hn::Max(a.v, b.v)); }
+HWY_INLINE Lanes abs(Lanes a) { return Lanes(hn::Abs(a.v)); }
 HWY_INLINE Lanes floor(Lanes a) { return Lanes(hn::Floor(a.v)); }
 HWY_INLINE Lanes sin(Lanes a) { return Lanes(hn::Sin(LaneTag(), a.v)); }
 HWY_INLINE LaneMask operator<(Lanes a, Lanes b) { return {hn::Lt(a.v, b.v)}; }
@@ -58,6 +59,14 @@ HWY_INLINE Lanes inverse_sqrt(Lanes a) {
   return Lanes(hn::MulAdd(hn::Mul(estimate, Lanes(0.5F).v), error, estimate));
 #else
   return Lanes(1.0F) / Lanes(hn::Sqrt(a.v));
+#endif
+}
+
+HWY_INLINE Lanes rough_inverse(Lanes a) {
+#if HWY_ARCH_X86
+  return Lanes(hn::ApproximateReciprocal(a.v));
+#else
+  return Lanes(1.0F) / a;
 #endif
 }
 
@@ -95,6 +104,7 @@ BILLOW_FOR_SEVERAL(min)
 BILLOW_FOR_SEVERAL(max)
 BILLOW_FOR_SEVERAL(select)
 BILLOW_FOR_SEVERAL(inverse_sqrt)
+BILLOW_FOR_SEVERAL(rough_inverse)
 #undef BILLOW_FOR_SEVERAL
 
 #include "physics/formulas.inl"

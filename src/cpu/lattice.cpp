@@ -14,6 +14,7 @@
 #include "backend/sweep_plan.hpp"
 #include "billow/devices.hpp"
 #include "cpu/engine.hpp"
+#include "physics/cloth_types.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/lattice.cpp"

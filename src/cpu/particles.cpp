@@ -8,6 +8,7 @@
 
 #include "billow/devices.hpp"
 #include "cpu/engine.hpp"
+#include "physics/cloth_types.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/particles.cpp"

@@ -1,6 +1,9 @@
 #include "gpu/engine.hpp"
 
+#include <optional>
 #include <utility>
+
+#include "billow/bodies.hpp"
 
 namespace billow::gpu {
 namespace {
@@ -20,6 +23,12 @@ class GpuEngine final : public backend::Engine {
                              choose_schedule(queue_.device().info(), cols, rows));
   }
 
+  std::unique_ptr<backend::ClothSolver> make_cloths(const prepare::Cloth& cloth,
+                                                    int slots) override {
+    if (!colliders_) colliders_.emplace(queue_.device(), max_colliders);
+    return gpu::make_cloths(queue_, *colliders_, cloth, slots);
+  }
+
   void flush() override { queue_.flush(); }
 
   void finish() override {
@@ -29,6 +38,7 @@ class GpuEngine final : public backend::Engine {
 
  private:
   Queue queue_;
+  std::optional<Table<physics::Collider<float>>> colliders_;  // shared by all cloths
 };
 
 }  // namespace

@@ -16,4 +16,8 @@ std::unique_ptr<backend::ParticleSolver> make_particles(Queue& queue);
 std::unique_ptr<backend::LatticeSolver> make_lattice(Queue& queue, int cols, int rows,
                                                      const LatticeSchedule& schedule);
 
+std::unique_ptr<backend::ClothSolver> make_cloths(Queue& queue,
+                                                  Table<physics::Collider<float>>& colliders,
+                                                  const prepare::Cloth& cloth, int slots);
+
 }  // namespace billow::gpu

@@ -22,7 +22,11 @@ using backend::sweep_reach;
 class Lattice final : public backend::LatticeSolver {
  public:
   Lattice(Queue& queue, int cols, int rows, const LatticeSchedule& schedule)
-      : queue_(queue), cols_(cols), schedule_(schedule), constants_(queue.device()) {
+      : queue_(queue),
+        cols_(cols),
+        schedule_(schedule),
+        constants_(queue.device()),
+        locks_(queue.device(), nodes_in(divide_up(rows, 32))) {
     const std::uint64_t nodes = std::uint64_t{1} * cols * rows;
     require_device_memory(queue.device(), nodes * 2 * (head_bytes + tail_bytes));
     const int halo = sweep_reach * schedule.depth;
@@ -37,8 +41,6 @@ class Lattice final : public backend::LatticeSolver {
       add_band({cols, rows, std::max(begin - halo, 0), std::min(end + halo, rows), begin, end,
                 schedule.strip_rows});
     }
-    lock_bits_.resize(nodes_in(divide_up(rows, 32)));
-    locks_ = make_buffer(queue.device(), lock_bytes());
   }
 
   void write(std::size_t first, std::span<const float> rows) override {
@@ -55,9 +57,7 @@ class Lattice final : public backend::LatticeSolver {
     const std::size_t y = node / cols_;
     const std::size_t word = y / 32 * cols_ + node % cols_;
     const std::uint32_t bit = 1U << (y % 32);
-    lock_bits_[word] = locked ? lock_bits_[word] | bit : lock_bits_[word] & ~bit;
-    changed_begin_ = std::min(changed_begin_, word);
-    changed_end_ = std::max(changed_end_, word + 1);
+    locks_.set(word, locked ? locks_[word] | bit : locks_[word] & ~bit);
   }
 
   void prepare(int substeps, int sweeps) override {
@@ -68,7 +68,7 @@ class Lattice final : public backend::LatticeSolver {
   }
 
   void step(const physics::LatticeStep<float>& constants, int substeps, int sweeps) override {
-    upload_locks();
+    locks_.upload(queue_);
     constants_.set(queue_, constants);
     const backend::SweepPlan plan = plan_for(substeps, sweeps);
     for (std::int64_t i = 0; i < plan.passes(); ++i) {
@@ -77,6 +77,7 @@ class Lattice final : public backend::LatticeSolver {
       exchange_edges(1 - from);
     }
     constants_.used(queue_);
+    locks_.used(queue_);
   }
 
  private:
@@ -106,10 +107,6 @@ class Lattice final : public backend::LatticeSolver {
     return static_cast<std::size_t>(rows) * cols_;
   }
 
-  [[nodiscard]] std::uint64_t lock_bytes() const {
-    return lock_bits_.size() * sizeof(std::uint32_t);
-  }
-
   // The band with its neighbours' rows.
   [[nodiscard]] DevicePart stored_part(const Band& band) const {
     return {.first = nodes_in(band.rows.stored_begin),
@@ -130,17 +127,6 @@ class Lattice final : public backend::LatticeSolver {
     part.first = nodes_in(rows.begin);
     part.count = nodes_in(rows.end - rows.begin);
     part.offset = nodes_in(rows.begin - rows.stored_begin);
-  }
-
-  void upload_locks() {
-    if (changed_begin_ >= changed_end_) return;
-    queue_.flush();
-    queue_.device().write(
-        locks_.id(), changed_begin_ * sizeof(std::uint32_t),
-        std::as_bytes(
-            std::span(lock_bits_).subspan(changed_begin_, changed_end_ - changed_begin_)));
-    changed_begin_ = SIZE_MAX;
-    changed_end_ = 0;
   }
 
   [[nodiscard]] std::string source_for(const Pass& pass) const {
@@ -164,7 +150,7 @@ class Lattice final : public backend::LatticeSolver {
         return make_bindings(queue_.device(), kernel.pipeline,
                              {constants_.binding(),
                               band.uniform.binding(),
-                              {locks_.id(), lock_bytes()},
+                              locks_.binding(),
                               {from.head.id(), nodes * head_bytes},
                               {from.tail.id(), nodes * tail_bytes},
                               {to.head.id(), nodes * head_bytes},
@@ -216,11 +202,7 @@ class Lattice final : public backend::LatticeSolver {
   std::vector<Band> bands_;
   std::vector<DevicePart> parts_;
   std::map<Pass, Kernel> kernels_;
-  std::vector<std::uint32_t> lock_bits_;  // a word holds 32 rows of one column
-  Buffer locks_;
-  // The words of lock_bits_ that the device has not seen.
-  std::size_t changed_begin_ = SIZE_MAX;
-  std::size_t changed_end_ = 0;
+  Table<std::uint32_t> locks_;  // a word holds 32 rows of one column
 };
 
 }  // namespace

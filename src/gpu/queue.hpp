@@ -1,11 +1,11 @@
 // Owning handles for a device's objects, and the commands recorded for its next submission.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
-#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -95,33 +95,60 @@ inline Command dispatch_over(const GpuLimits& limits, PipelineId pipeline, Bindi
   return Command::dispatch(pipeline, bindings, (groups + down - 1) / down, down);
 }
 
-// A uniform buffer that is uploaded only when its value changes.
+// An array that the host writes and shaders read, of which only the changes are uploaded.
 template <class T>
-class Uniform {
+class Table {
  public:
-  explicit Uniform(Device& device) : buffer_(make_buffer(device, bytes, BufferUse::uniform)) {}
+  Table(Device& device, std::size_t size, BufferUse use = BufferUse::storage)
+      : bytes_((size * sizeof(T) + 15) / 16 * 16),
+        buffer_(make_buffer(device, bytes_, use)),
+        rows_(size) {}
 
-  // Gives `value` to the commands recorded from now on. Call it before each group of them.
-  void set(Queue& queue, const T& value) {
-    if (value_ != value) {
-      // A write overtakes commands that are only recorded.
-      if (last_batch_ == queue.batch()) queue.flush();
-      queue.device().write(buffer_.id(), 0, std::as_bytes(std::span(&value, 1)));
-      value_ = value;
-    }
+  const T& operator[](std::size_t index) const { return rows_[index]; }
+
+  void set(std::size_t index, const T& value) {
+    if (rows_[index] == value) return;
+    rows_[index] = value;
+    changed_begin_ = std::min(changed_begin_, index);
+    changed_end_ = std::max(changed_end_, index + 1);
   }
 
-  // Call it after recording commands that read the value.
+  // Gives the changes to the commands recorded from now on.
+  void upload(Queue& queue) {
+    if (changed_begin_ >= changed_end_) return;
+    // A write overtakes commands that are only recorded.
+    if (last_batch_ == queue.batch()) queue.flush();
+    const std::span changed =
+        std::span(rows_).subspan(changed_begin_, changed_end_ - changed_begin_);
+    queue.device().write(buffer_.id(), changed_begin_ * sizeof(T), std::as_bytes(changed));
+    changed_begin_ = SIZE_MAX;
+    changed_end_ = 0;
+  }
+
+  // Call it after recording commands that read the table.
   void used(const Queue& queue) { last_batch_ = queue.batch(); }
 
-  [[nodiscard]] Binding binding() const { return {buffer_.id(), bytes}; }
+  [[nodiscard]] Binding binding() const { return {buffer_.id(), bytes_}; }
 
  private:
-  static constexpr std::uint64_t bytes = (sizeof(T) + 15) / 16 * 16;
-
+  std::uint64_t bytes_;
   Buffer buffer_;
-  std::optional<T> value_;
+  std::vector<T> rows_;  // zeros at first, like the buffer
+  std::size_t changed_begin_ = SIZE_MAX;
+  std::size_t changed_end_ = 0;
   std::uint64_t last_batch_ = 0;
+};
+
+// One value in a uniform buffer.
+template <class T>
+class Uniform : public Table<T> {
+ public:
+  explicit Uniform(Device& device) : Table<T>(device, 1, BufferUse::uniform) {}
+
+  void set(Queue& queue, const T& value) {
+    Table<T>::set(0, value);
+    this->upload(queue);
+  }
 };
 
 }  // namespace billow::gpu

@@ -11,11 +11,21 @@ namespace shaders {
 // Printed from src/physics by the shader generator.
 extern const std::string_view particle_formulas;
 extern const std::string_view lattice_formulas;
+extern const std::string_view cloth_formulas;
 // The schedules in shaders/.
 extern const std::string_view particles;
 extern const std::string_view lattice_state;
 extern const std::string_view lattice_strips;
 extern const std::string_view lattice_tiles;
+extern const std::string_view cloth_state;
+extern const std::string_view cloth_edit;
+extern const std::string_view cloth_fit;
+extern const std::string_view cloth_begin;
+extern const std::string_view cloth_bend;
+extern const std::string_view cloth_relax;
+extern const std::string_view cloth_force;
+extern const std::string_view cloth_substep;
+extern const std::string_view cloth_publish;
 }  // namespace shaders
 
 // Schedules are specialised with `const` declarations: overrides cannot size every array.

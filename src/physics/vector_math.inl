@@ -66,3 +66,26 @@ BILLOW_FORMULA Vec3<T> cross(Vec3<T> a, Vec3<T> b) {
   return {mul_add(a.y, b.z, -(a.z * b.y)), mul_add(a.z, b.x, -(a.x * b.z)),
           mul_add(a.x, b.y, -(a.y * b.x))};
 }
+
+// Member by member.
+template <class T>
+BILLOW_FORMULA Vec3<T> times(Vec3<T> a, Vec3<T> b) {
+  return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+// The squared length, but never zero, so that it can be divided by.
+template <class T>
+BILLOW_FORMULA T safe_square(Vec3<T> a) {
+  return mul_add(a.x, a.x, mul_add(a.y, a.y, mul_add(a.z, a.z, T(1e-36F))));
+}
+
+template <class T>
+BILLOW_FORMULA Vec3<T> normalize(Vec3<T> a) {
+  return a * inverse_sqrt(safe_square(a));
+}
+
+// Between -limit and limit.
+template <class T>
+BILLOW_FORMULA T clamp(T a, T limit) {
+  return min(max(a, -limit), limit);
+}

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "backend/jobs.hpp"
-#include "physics/types.hpp"
+#include "physics/cloth_types.hpp"
 #include "shadergen/printer.hpp"
 #include "shadergen/tracer.hpp"
 
@@ -32,6 +32,42 @@ std::string lattice_formulas() {
          PRINT_FORMULA(node_velocity, p, previous, c);
 }
 
+template <template <class> class... Structs>
+std::string print_values() {
+  return (print_struct<Structs<float>, Layout::free>() + ...);
+}
+
+std::string cloth_formulas() {
+  return std::format("const PLANE = {}f;\nconst CAPSULE = {}f;\n\n", physics::plane_shape,
+                     physics::capsule_shape) +
+         print_struct<ClothStep<float>>() + print_struct<Collider<float>>() +
+         print_struct<Weave<float>>() + print_struct<Hinges<float>>() +
+         print_struct<backend::ClothJob>() + print_struct<backend::ClothPatch>() +
+         print_struct<backend::ClothEdit>() +
+         print_values<Corners, Facet, Relaxed, Tagged, Moving, Moments, RigidMotion>() +
+         PRINT_FORMULA(stretch_triangle, x, weights, weave, compliance) +
+         PRINT_FORMULA(pull_tether, point, anchor, distance, c) +
+         PRINT_FORMULA(bend_triangle, x, tips, hinges, offsets) +
+         PRINT_FORMULA(relax_hinges, own, beyond, hinges, offsets) +
+         PRINT_FORMULA(is_free, weight) +
+         PRINT_FORMULA(air_acceleration, p, velocity, normal_sum, c) +
+         PRINT_FORMULA(body_acceleration, bending, weight, c) +
+         PRINT_FORMULA(add_push, sum, normal, push) +
+         PRINT_FORMULA(accelerate, velocity, acceleration, weight, c) +
+         PRINT_FORMULA(position_after, p, velocity, time) +
+         PRINT_FORMULA(end_substep, point, start, weight, c) +
+         PRINT_FORMULA(vertex_moments, p, v, weight, counted, c) +
+         PRINT_FORMULA(add_moments, a, b) + PRINT_FORMULA(fit_motion, sums, c) +
+         PRINT_FORMULA(begin_frame, p, v, weight, goal, motion, c) +
+         PRINT_FORMULA(describe_triangle, x, hinges) + PRINT_FORMULA(add_corner, sum, corner) +
+         PRINT_FORMULA(smooth_normal, sum) +
+         PRINT_FORMULA(collider_at, collider, time, base, drift) +
+         PRINT_FORMULA(probe_plane, p, plane) + PRINT_FORMULA(probe_capsule, p, capsule) +
+         PRINT_FORMULA(probe_box, p, solid) + PRINT_FORMULA(relative_travel, point, collider, c) +
+         PRINT_FORMULA(may_touch, travel, probe, c) +
+         PRINT_FORMULA(resolve_contact, point, travel, probe, root_friction, c);
+}
+
 void save(const std::string& path, const std::string& text) {
   std::ofstream file;
   file.exceptions(std::ios::failbit | std::ios::badbit);
@@ -48,6 +84,7 @@ int main(int argc, char** argv) try {
   const std::string folder = argc > 1 ? argv[1] : ".";
   save(folder + "/particle_formulas.wgsl", particle_formulas());
   save(folder + "/lattice_formulas.wgsl", lattice_formulas());
+  save(folder + "/cloth_formulas.wgsl", cloth_formulas());
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "billow-shadergen: " << error.what() << '\n';

@@ -52,8 +52,12 @@ std::string wgsl_type() {
   }
 }
 
-// Throws unless WGSL puts every member where C++ does, so that uploading the bytes is right.
-template <Struct T>
+enum class Layout : std::uint8_t {
+  shared,  // the host uploads its bytes, so WGSL must put every member where C++ does
+  free,    // it lives only in shaders
+};
+
+template <Struct T, Layout layout = Layout::shared>
 std::string print_struct() {
   std::string text = std::format("struct {} {{\n", T::type_name);
   const T sample{};
@@ -62,7 +66,7 @@ std::string print_struct() {
     const std::ptrdiff_t offset =
         reinterpret_cast<const char*>(&member) - reinterpret_cast<const char*>(&sample);
     const int alignment = sizeof(member) <= 8 ? sizeof(member) : 16;
-    if (offset % alignment != 0) {
+    if (layout == Layout::shared && offset % alignment != 0) {
       throw std::logic_error(std::format("{}::{} must lie on a multiple of {} bytes, as in WGSL",
                                          T::type_name, name, alignment));
     }

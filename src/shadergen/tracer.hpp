@@ -57,6 +57,12 @@ inline Number min(const Number& a, const Number& b) {
 inline Number max(const Number& a, const Number& b) {
   return Number(record("max($, $)", a, b));
 }
+inline Number abs(const Number& a) {
+  return Number(record("abs($)", a));
+}
+inline Number rough_inverse(const Number& a) {
+  return Number(record("1.0 / $", a));
+}
 inline Number floor(const Number& a) {
   return Number(record("floor($)", a));
 }

@@ -29,16 +29,14 @@ std::vector<int> pinned_nodes(const LatticeDef& def) {
   return nodes;
 }
 
-class Lattice final : public LatticeSimulation {
+class Lattice final : public Solved<GrabbableSimulation, backend::LatticeSolver> {
  public:
   Lattice(backend::Engine& engine, const LatticeDef& def)
-      : LatticeSimulation(def), solver_(engine.make_lattice(def.cols, def.rows)) {
+      : Solved(def, engine.make_lattice(def.cols, def.rows)) {
     solver_->prepare(def.substeps, def.sweeps);
     apply_pins();
     reset();
   }
-
-  [[nodiscard]] backend::Solver& solver() const override { return *solver_; }
 
   void reset() override {
     clock_ = 0;
@@ -113,7 +111,6 @@ class Lattice final : public LatticeSimulation {
             .rest_bend = p.spacing * 2};
   }
 
-  std::unique_ptr<backend::LatticeSolver> solver_;
   std::vector<int> pinned_;
   std::map<std::size_t, Float3> grabs_;
   double clock_ = 0;  // s

@@ -14,15 +14,13 @@ float softening_for(float push) {
   return std::max(push * push * 1e-37F, 1e-36F);
 }
 
-class Particles final : public Simulation {
+class Particles final : public Solved<Simulation, backend::ParticleSolver> {
  public:
   Particles(backend::Engine& engine, const ParticlesDef& def)
-      : Simulation(def), solver_(engine.make_particles()) {
+      : Solved(def, engine.make_particles()) {
     solver_->resize(element_count(def_));
     reset();
   }
-
-  [[nodiscard]] backend::Solver& solver() const override { return *solver_; }
 
   void reset() override {
     if (def().start) {
@@ -69,8 +67,6 @@ class Particles final : public Simulation {
           }
         });
   }
-
-  std::unique_ptr<backend::ParticleSolver> solver_;
 };
 
 }  // namespace

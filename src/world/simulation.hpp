@@ -17,23 +17,43 @@ class Simulation {
   virtual ~Simulation() = default;
 
   [[nodiscard]] const BodyDef& definition() const { return def_; }
-  [[nodiscard]] virtual backend::Solver& solver() const = 0;
+
+  // The state table. A collider's has no rows.
+  virtual void write(std::size_t /*first*/, std::span<const float> /*rows*/) {}
+  virtual void read(const Slice& /*slice*/, float* /*out*/) {}
+  [[nodiscard]] virtual std::span<const DevicePart> parts() const { return {}; }
 
   virtual void reset() = 0;
   // Takes a valid definition in which no parameter marked `restarts` has changed.
   virtual void update(const BodyDef& def) = 0;
-  virtual void step(double frame_time, int frames) = 0;
+  // Cloths and colliders are stepped by their ClothStage instead.
+  virtual void step(double /*frame_time*/, int /*frames*/) {}
 
  protected:
   BodyDef def_;
 };
 
-class LatticeSimulation : public Simulation {
+class GrabbableSimulation : public Simulation {
  public:
   using Simulation::Simulation;
 
   virtual void grab(std::size_t node, Float3 target) = 0;
   virtual void release(std::size_t node) = 0;
+};
+
+// A body that has a solver to itself.
+template <class Base, class Solver>
+class Solved : public Base {
+ public:
+  Solved(const BodyDef& def, std::unique_ptr<Solver> solver)
+      : Base(def), solver_(std::move(solver)) {}
+
+  void write(std::size_t first, std::span<const float> rows) final { solver_->write(first, rows); }
+  void read(const Slice& slice, float* out) final { solver_->read(slice, out); }
+  [[nodiscard]] std::span<const DevicePart> parts() const final { return solver_->parts(); }
+
+ protected:
+  std::unique_ptr<Solver> solver_;
 };
 
 // Both are in their starting state.

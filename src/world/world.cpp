@@ -9,6 +9,7 @@
 #include "cpu/engine.hpp"
 #include "gpu/engine.hpp"
 #include "world/choice.hpp"
+#include "world/cloth_stage.hpp"
 #include "world/parameters.hpp"
 #include "world/simulation.hpp"
 #include "world/values.hpp"
@@ -23,6 +24,20 @@ constexpr double shortest_frame = 1e-9;  // s
 
 std::atomic<std::uint64_t> last_body_id = 0;
 
+void check_frame_time(double frame_time) {
+  if (!std::isfinite(frame_time) || frame_time < 0) {
+    reject("frame_time", "must be zero or more seconds, not " + world::format_number(frame_time));
+  }
+}
+
+std::string size_key(const BodyDef& def) {
+  if (const auto* particles = std::get_if<ParticlesDef>(&def))
+    return particles->start ? "start" : "count";
+  if (const auto* cloth = std::get_if<ClothDef>(&def))
+    return cloth->mesh ? "mesh" : "sheet_vertices";
+  return "cols";
+}
+
 // Runs `allocate`, and words a failure by the key that sets the body's size.
 template <class Allocate>
 auto blaming_size(const BodyDef& def, Allocate allocate) {
@@ -35,10 +50,9 @@ auto blaming_size(const BodyDef& def, Allocate allocate) {
   } catch (const std::bad_alloc&) {
     reason = "it does not fit in memory";
   }
-  const auto* particles = std::get_if<ParticlesDef>(&def);
-  const std::string key = particles == nullptr ? "cols" : particles->start ? "start" : "count";
+  const std::string key = size_key(def);
   throw Error(ErrorKind::out_of_memory,
-              key + (particles == nullptr ? " x rows" : "") + " gives " +
+              key + (key == "cols" ? " x rows" : "") + " gives " +
                   std::to_string(element_count(def)) + " elements, which is too many: " + reason,
               key);
 }
@@ -79,6 +93,7 @@ struct World::Impl {
   WorldOptions options;
   Backend backend = Backend::automatic;
   std::unique_ptr<backend::Engine> engine;
+  std::unique_ptr<world::ClothStage> stage;
   // Side by side, in ascending order of id.
   std::vector<Body> bodies;
   std::vector<std::unique_ptr<world::Simulation>> simulations;
@@ -89,6 +104,7 @@ struct World::Impl {
     backend = chosen;
     engine =
         chosen == Backend::gpu ? gpu::make_engine(options.device) : cpu::make_engine(options.tasks);
+    stage = std::make_unique<world::ClothStage>(*engine);
   }
 
   [[nodiscard]] bool prefers_gpu(std::span<const BodyDef> defs) {
@@ -99,14 +115,19 @@ struct World::Impl {
 
   // Adds definitions that have been validated.
   void add_all(std::span<const BodyDef> defs) {
-    const auto add = [&](const BodyDef& def) {
-      simulations.push_back(make(def));
-      bodies.push_back({++last_body_id});
+    const auto add_each = [&] {
+      stage->expect(defs);
+      for_each_definition(defs, [&](const BodyDef& def) {
+        simulations.push_back(make(def));
+        bodies.push_back({++last_body_id});
+      });
+      stage->expect({});
+      stage->publish();
     };
     if (backend == Backend::automatic && prefers_gpu(defs)) {
       try {
         use(Backend::gpu);
-        for_each_definition(defs, add);
+        add_each();
         return;
       } catch (const Error& error) {
         if (error.kind() != ErrorKind::out_of_memory) throw;
@@ -119,14 +140,20 @@ struct World::Impl {
     if (defs.size() > 1 && (backend == Backend::cpu || options.device->info().software)) {
       require_memory_for_all(defs);
     }
-    for_each_definition(defs, add);
+    add_each();
   }
 
   [[nodiscard]] std::unique_ptr<world::Simulation> make(const BodyDef& def) const {
     return blaming_size(def, [&] {
-      if (const auto* lattice = std::get_if<LatticeDef>(&def))
-        return world::simulate(*engine, *lattice);
-      return world::simulate(*engine, std::get<ParticlesDef>(def));
+      return std::visit(
+          [&](const auto& typed) {
+            if constexpr (requires { world::simulate(*stage, typed); }) {
+              return world::simulate(*stage, typed);
+            } else {
+              return world::simulate(*engine, typed);
+            }
+          },
+          def);
     });
   }
 
@@ -140,16 +167,21 @@ struct World::Impl {
 
   [[nodiscard]] world::Simulation& at(Body body) const { return *simulations[index_of(body)]; }
 
-  [[nodiscard]] world::LatticeSimulation& lattice_with(Body body, std::size_t node) const {
-    world::Simulation& simulation = at(body);
-    if (!std::holds_alternative<LatticeDef>(simulation.definition())) {
-      reject("body", "must be a lattice: only its nodes can be grabbed");
+  template <class Kind>
+  [[nodiscard]] Kind& as(Body body, const char* kinds) const {
+    auto* simulation = dynamic_cast<Kind*>(&at(body));
+    if (simulation == nullptr) reject("body", std::string("must be ") + kinds);
+    return *simulation;
+  }
+
+  [[nodiscard]] world::GrabbableSimulation& grabbable(Body body, std::size_t element) const {
+    auto& simulation = as<world::GrabbableSimulation>(body, "a lattice or a cloth");
+    const std::size_t count = element_count(simulation.definition());
+    if (element >= count) {
+      reject("element",
+             "must be below " + std::to_string(count) + ", not " + std::to_string(element));
     }
-    const std::size_t nodes = element_count(simulation.definition());
-    if (node >= nodes) {
-      reject("node", "must be below " + std::to_string(nodes) + ", not " + std::to_string(node));
-    }
-    return static_cast<world::LatticeSimulation&>(simulation);
+    return simulation;
   }
 };
 
@@ -213,6 +245,7 @@ void World::update(Body body, const BodyDef& def) {
   world::validate_change(simulation->definition(), def);
   if (world::needs_restart(simulation->definition(), def)) {
     simulation = impl_->make(def);
+    impl_->stage->publish();
   } else {
     blaming_size(def, [&] { simulation->update(def); });
   }
@@ -226,28 +259,29 @@ void World::set(Body body, std::string_view name, const Value& value) {
 
 void World::reset(Body body) {
   impl_->at(body).reset();
+  impl_->stage->publish();
 }
 
 void World::reset() {
   for (const auto& simulation : impl_->simulations) simulation->reset();
+  if (impl_->stage) impl_->stage->publish();
 }
 
-void World::grab(Body lattice, std::size_t node, Float3 target) {
+void World::grab(Body body, std::size_t element, Float3 target) {
   world::check_rows("target", target, 3);
-  impl_->lattice_with(lattice, node).grab(node, target);
+  impl_->grabbable(body, element).grab(element, target);
 }
 
-void World::release(Body lattice, std::size_t node) {
-  impl_->lattice_with(lattice, node).release(node);
+void World::release(Body body, std::size_t element) {
+  impl_->grabbable(body, element).release(element);
 }
 
 void World::step(double frame_time, int frames) {
-  if (!std::isfinite(frame_time) || frame_time < 0) {
-    reject("frame_time", "must be zero or more seconds, not " + world::format_number(frame_time));
-  }
+  check_frame_time(frame_time);
   if (frames < 0) reject("frames", "must be zero or more, not " + std::to_string(frames));
   if (frame_time < shortest_frame || frames == 0 || !impl_->engine) return;
   for (const auto& simulation : impl_->simulations) simulation->step(frame_time, frames);
+  impl_->stage->step(frame_time, frames);
   impl_->engine->flush();
 }
 
@@ -256,9 +290,11 @@ void World::finish() {
 }
 
 void World::request(Body body, const Slice& slice, std::span<float> out) {
-  const world::Simulation& simulation = impl_->at(body);
+  world::Simulation& simulation = impl_->at(body);
   const std::size_t elements = element_count(simulation.definition());
-  const int columns = 2 * dimensions(simulation.definition());
+  const int columns = std::holds_alternative<ClothDef>(simulation.definition())
+                          ? backend::cloth_columns
+                          : 2 * dimensions(simulation.definition());
   if (slice.first > elements || slice.count > elements - slice.first || slice.first_column < 0 ||
       slice.columns < 0 || slice.columns > columns - slice.first_column) {
     reject("slice", "must lie within the body's " + std::to_string(elements) + " elements and " +
@@ -268,7 +304,7 @@ void World::request(Body body, const Slice& slice, std::span<float> out) {
     reject("out", "must hold " + std::to_string(slice.count * slice.columns) + " numbers, not " +
                       std::to_string(out.size()));
   }
-  simulation.solver().read(slice, out.data());
+  simulation.read(slice, out.data());
 }
 
 void World::read(Body body, const Slice& slice, std::span<float> out) {
@@ -298,18 +334,28 @@ std::vector<float> World::velocities(Body body) {
 }
 
 void World::write(Body body, std::size_t first, std::span<const float> rows) {
-  const world::Simulation& simulation = impl_->at(body);
+  world::Simulation& simulation = impl_->at(body);
   const std::size_t elements = element_count(simulation.definition());
   const int columns = 2 * dimensions(simulation.definition());
   world::check_rows("rows", rows, columns);
   if (first > elements || rows.size() / columns > elements - first) {
     reject("rows", "must lie within the body's " + std::to_string(elements) + " elements");
   }
-  simulation.solver().write(first, rows);
+  simulation.write(first, rows);
+  impl_->stage->publish();
+}
+
+ClothReport World::report(Body cloth, double frame_time) const {
+  check_frame_time(frame_time);
+  return impl_->as<world::ClothSimulation>(cloth, "a cloth").report(frame_time);
+}
+
+Solid World::solid(Body collider) const {
+  return impl_->as<world::ColliderSimulation>(collider, "a collider").solid();
 }
 
 std::span<const DevicePart> World::device_parts(Body body) const {
-  return impl_->at(body).solver().parts();
+  return impl_->at(body).parts();
 }
 
 Backend World::backend() const {

@@ -96,7 +96,7 @@ TEST_CASE("bad calls name their key and change nothing") {
     CHECK(rejected_key([&] { world.step(-1); }) == "frame_time");
     CHECK(rejected_key([&] { world.step(nan); }) == "frame_time");
     CHECK(rejected_key([&] { world.step(frame_time, -1); }) == "frames");
-    CHECK(rejected_key([&] { world.grab(lattice, 21 * 18, {}); }) == "node");
+    CHECK(rejected_key([&] { world.grab(lattice, 21 * 18, {}); }) == "element");
     CHECK(rejected_key([&] { world.grab(lattice, 0, {0, nan, 0}); }) == "target");
     CHECK(rejected_key([&] { world.grab(particles, 0, {}); }) == "body");
     CHECK(rejected_key([&] { world.read(lattice, {377, 2, 0, 3}, six); }) == "slice");

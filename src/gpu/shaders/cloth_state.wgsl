@@ -1,0 +1,44 @@
+// What every cloth shader binds. One dispatch serves all the cloths of a mesh, each in a slot.
+//
+// Cloths may differ in their substeps, so each vertex counts how many it has taken this frame, and
+// shaders leave alone the cloths that are ahead.
+
+@group(0) @binding(0) var<uniform> job: ClothJob;
+@group(0) @binding(1) var<storage, read> cloths: array<ClothStep>;
+// For each slot: the header, then the planes, each with a record for every vertex.
+@group(0) @binding(2) var<storage, read_write> state: array<vec4f>;
+
+const DRIFT = 0u;   // how far the cloth's origin has moved
+const MOTION = 1u;  // the four vectors of a RigidMotion
+
+const POSITION = 0u;  // w: the weight
+const VELOCITY = 1u;  // w: substeps taken
+const DRIVE = 2u;     // acceleration, or a held vertex's target; w: the substep that ends the round
+const AHEAD = 3u;     // two planes, by the parity of the substep; w: the weight
+
+fn header_at(slot: u32, record: u32) -> u32 {
+  return slot * (HEADER + PLANES * job.vertices) + record;
+}
+
+fn state_at(slot: u32, plane: u32, vertex: u32) -> u32 {
+  return header_at(slot, HEADER) + plane * job.vertices + vertex;
+}
+
+fn ahead_at(slot: u32, taken: f32, vertex: u32) -> u32 {
+  return state_at(slot, AHEAD + u32(taken) % 2u, vertex);
+}
+
+// Per-triangle numbers lie in three planes for each slot, one for each corner.
+fn corner_at(slot: u32, corner: u32) -> u32 {
+  return (3u * slot + corner % 3u) * job.triangles + corner / 3u;
+}
+
+fn corners_at(slot: u32, triangle: u32) -> vec3u {
+  return (3u * slot + vec3u(0u, 1u, 2u)) * job.triangles + triangle;
+}
+
+// The slot, and the index within it, of an invocation in a dispatch over `count` things a slot.
+fn locate(id: vec3u, groups: vec3u, count: u32) -> vec2u {
+  let index = id.y * groups.x * WORKGROUP_SIZE + id.x;
+  return vec2u(index / count, index % count);
+}

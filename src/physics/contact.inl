@@ -1,0 +1,92 @@
+// Contact with convex solids. A vertex is kept on its side of the plane that touches the solid
+// nearest to where the substep started. The solid lies wholly behind that plane, so nothing can
+// tunnel through it at any speed, however thin it is.
+
+// The collider `time` seconds into the frame, relative to `origin`.
+template <class T>
+BILLOW_FORMULA Collider<T> collider_at(Collider<T> collider, T time, Vec3<T> base, Vec3<T> drift) {
+  const T half_turn = T(0.5F) * collider.spin_rate * time;
+  const Vec3<T> vector = collider.spin_axis * sin(half_turn);
+  const T scalar = sin(T(1.5707963F) - half_turn);
+  const Vec3<T> x_twice = cross(vector, collider.x_axis) * T(2.0F);
+  const Vec3<T> y_twice = cross(vector, collider.y_axis) * T(2.0F);
+  collider.x_axis = mul_add(x_twice, scalar, collider.x_axis) + cross(vector, x_twice);
+  collider.y_axis = mul_add(y_twice, scalar, collider.y_axis) + cross(vector, y_twice);
+  collider.center = mul_add(collider.velocity, time, (collider.center - base) - drift);
+  return collider;
+}
+
+// The probes give the outward normal and the distance of `p`, which is negative inside.
+
+template <class T>
+BILLOW_FORMULA Tagged<T> probe_plane(Vec3<T> p, const Collider<T>& plane) {
+  return {plane.y_axis, dot(p - plane.center, plane.y_axis)};
+}
+
+template <class T>
+BILLOW_FORMULA Tagged<T> probe_capsule(Vec3<T> p, const Collider<T>& capsule) {
+  const Vec3<T> from_center = p - capsule.center;
+  const T along = clamp(dot(from_center, capsule.y_axis), capsule.half_size.y);
+  // The 1e-15 gives a point on the axis a way out.
+  const Vec3<T> out =
+      mul_add(capsule.x_axis, T(1e-15F), mul_add(capsule.y_axis, -along, from_center));
+  const T squared = safe_square(out);
+  const T per_length = inverse_sqrt(squared);
+  return {out * per_length, mul_add(squared, per_length, -capsule.radius)};
+}
+
+template <class T>
+BILLOW_FORMULA Tagged<T> probe_box(Vec3<T> p, const Collider<T>& box) {
+  const Vec3<T> z_axis = cross(box.x_axis, box.y_axis);
+  const Vec3<T> from_center = p - box.center;
+  const Vec3<T> local{dot(from_center, box.x_axis), dot(from_center, box.y_axis),
+                      dot(from_center, z_axis)};
+  const Vec3<T> beyond = Vec3<T>{abs(local.x), abs(local.y), abs(local.z)} - box.half_size;
+  // Inside, only the nearest face lies above this level.
+  const T depth = min(max(beyond.x, max(beyond.y, beyond.z)), T(0.0F));
+  const T level = mul_add(depth, T(1.000001F), T(-1e-12F));
+  const Vec3<T> out{max(beyond.x - level, T(0.0F)), max(beyond.y - level, T(0.0F)),
+                    max(beyond.z - level, T(0.0F))};
+  const T squared = safe_square(out);
+  const T per_length = inverse_sqrt(squared);
+  const Vec3<T> normal = mul_add(box.x_axis, select(local.x < T(0.0F), -out.x, out.x),
+                                 mul_add(box.y_axis, select(local.y < T(0.0F), -out.y, out.y),
+                                         z_axis * select(local.z < T(0.0F), -out.z, out.z)));
+  return {normal * per_length, mul_add(squared, per_length, depth)};
+}
+
+// Rounding must not lift a resting vertex off its contact, or it would creep: gaps and overlaps up
+// to this size count as touching.
+inline constexpr float contact_skin = 1e-5F;  // m
+
+// How far the vertex moves in the substep, relative to the collider's surface.
+template <class T>
+BILLOW_FORMULA Vec3<T> relative_travel(Moving<T> vertex, const Collider<T>& collider,
+                                       const ClothStep<T>& step) {
+  const Vec3<T> surface = mul_add(cross(collider.spin_axis, vertex.position - collider.center),
+                                  collider.spin_rate, collider.velocity);
+  return mul_add(vertex.velocity - surface, step.h, vertex.shift);
+}
+
+// False where resolve_contact would change nothing.
+template <class T>
+BILLOW_FORMULA Mask<T> may_touch(Vec3<T> travel, Tagged<T> probe, const ClothStep<T>& step) {
+  return probe.tag + min(dot(travel, probe.vector), T(0.0F)) < step.margin + T(contact_skin);
+}
+
+template <class T>
+BILLOW_FORMULA Moving<T> resolve_contact(Moving<T> vertex, Vec3<T> travel, Tagged<T> probe,
+                                         T root_friction, const ClothStep<T>& step) {
+  const Vec3<T> normal = probe.vector;
+  const T gap = probe.tag - step.margin;
+  const T approach = dot(travel, normal);
+  const T push = max(-approach - max(gap - T(contact_skin), T(0.0F)), T(0.0F));
+  // Coulomb's law: friction stops the slip, or takes friction * push off it.
+  const Vec3<T> slip = mul_add(normal, -approach, travel);
+  const T grip =
+      min(root_friction * step.root_friction * push * inverse_sqrt(safe_square(slip)), T(1.0F));
+  // A vertex that starts inside is carried out at a walking pace, and keeps no speed from that.
+  const T rescue = min(max(-gap - T(contact_skin), T(0.0F)), step.h);
+  return {mul_add(normal, rescue, vertex.position), vertex.velocity,
+          mul_add(slip, -grip, mul_add(normal, push, vertex.shift))};
+}

@@ -1,0 +1,67 @@
+#include "prepare/cloth.hpp"
+
+namespace billow::prepare {
+namespace {
+
+// Each vertex gets the part of a triangle that is nearest to it, so that a grid has equal masses
+// whichever way its diagonals run.
+std::vector<float> find_weights(const Surface& surface) {
+  std::vector<double> areas(surface.vertex_count());
+  for (std::uint32_t t = 0; t < surface.triangle_count(); ++t) {
+    const Corners<double> x = surface.triangle(t);
+    const double area = length(cross(x.b - x.a, x.c - x.a)) / 2;
+    const Vec3<double> c = cotangents_of(x);
+    const std::array cotangents{c.x, c.y, c.z};
+    const bool obtuse = std::ranges::min(cotangents) < 0;
+    for (int i = 0; i < 3; ++i) {
+      const double nearest = (1 + cotangents[(i + 1) % 3] * cotangents[(i + 2) % 3]) / 4;
+      areas[surface.corners[3 * t + i]] += area * (!obtuse             ? nearest
+                                                   : cotangents[i] < 0 ? 0.5
+                                                                       : 0.25);
+    }
+  }
+  std::vector<float> weights(areas.size());
+  std::ranges::transform(areas, weights.begin(), [](double area) {
+    return area > 0 ? static_cast<float>(1 / area) : 1.0F;
+  });
+  return weights;
+}
+
+}  // namespace
+
+Vec3<double> cotangents_of(const Corners<double>& x) {
+  return Point{dot(x.b - x.a, x.c - x.a), dot(x.c - x.b, x.a - x.b), dot(x.a - x.c, x.b - x.c)} *
+         (1 / length(cross(x.b - x.a, x.c - x.a)));
+}
+
+double percentile(std::vector<float> values, double share) {
+  const auto at =
+      values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+  std::ranges::nth_element(values, at);
+  return *at;
+}
+
+float Cloth::start_weight(std::uint32_t vertex) const {
+  const bool loose =
+      vertex >= surface.woven_vertices && surface.leaders[vertex - surface.woven_vertices] == none;
+  return loose || std::ranges::binary_search(pins, vertex) ? 0 : weights[vertex];
+}
+
+Cloth prepare_cloth(const Mesh& mesh, double scale, std::span<const std::uint32_t> pins) {
+  Cloth cloth{.surface = repair(mesh, scale)};
+  Surface& surface = cloth.surface;
+  std::vector<bool> pinned(surface.vertex_count());
+  for (const std::uint32_t pin : pins) pinned[surface.outputs[pin] & ~reversed_bit] = true;
+  for (std::uint32_t vertex = 0; vertex < pinned.size(); ++vertex) {
+    if (pinned[vertex]) cloth.pins.push_back(vertex);
+  }
+  cloth.weights = find_weights(surface);
+  cloth.weaving = weave(surface, cloth.weights);
+  cloth.tethering = tether(surface, pinned);
+  cloth.bending = hinge(surface, cloth.weights, pinned);
+  surface.warps = {};
+  surface.faces = {};
+  return cloth;
+}
+
+}  // namespace billow::prepare

@@ -1,0 +1,99 @@
+#include "world/cloth_plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "world/placement.hpp"
+
+namespace billow::world {
+namespace {
+
+constexpr double earth_gravity = 9.81;  // m/s²
+constexpr double air_density = 1.2;     // kg/m³
+
+// Unless the user sets the substeps, cloth is made no stiffer than one that stretches this much
+// under its own whole weight. That keeps a taut span's sag within 5%, and more would not show.
+constexpr double least_strain = 0.003;
+// Cells that a wave of stretch may cross in a substep. One sweep delivers the stiffness to about 4%
+// at the first figure, and to 20% at the second, which serves where it is capped anyway.
+constexpr double exact_courant = 0.6;
+constexpr double loose_courant = 1;
+
+// The most radians of the fastest ripple in a round.
+constexpr double stable_ripple = 1.5;
+// How far into the round bending looks ahead, beyond what is neutral. This damps ripples.
+constexpr double ripple_damping = 0.2;
+
+float compliance_of(double density, double stiffness, double h) {
+  return static_cast<float>(std::min(2 * density / (std::max(stiffness, 1e-30) * h * h), 1e20));
+}
+
+}  // namespace
+
+ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt) {
+  const Fabric fabric = fabric_of(def);
+  const double density = fabric.density;
+  const double weight = density * std::max(prepare::length(to_point(def.gravity)), earth_gravity);
+  const double per_cell = std::sqrt(cloth.weaving.fineness);
+  const double wind_speed = prepare::length(to_point(def.wind));
+
+  // Substeps and rounds that each second needs.
+  const double useful = weight * cloth.surface.size / least_strain;
+  const double stiffest = std::max({fabric.stretch.warp, fabric.stretch.weft, 2 * fabric.shear});
+  const double for_stretch = per_cell * std::min(std::sqrt(stiffest / density) / exact_courant,
+                                                 std::sqrt(useful / density) / loose_courant);
+  const double for_bend =
+      std::sqrt(cloth.bending.sharpness * fabric.bend / density) / stable_ripple;
+  // The air must not carry a ripple past more than a cell or two in a round.
+  const double for_air = fabric.air > 0 ? per_cell * (wind_speed * (1 + def.gusts) + 3) / 2 : 0;
+
+  const auto count = [&](double rate) { return std::max(std::ceil(rate * dt - 1e-6), 1.0); };
+  const double wanted =
+      def.substeps ? *def.substeps : count(std::max({for_stretch, for_bend, for_air}));
+  const double substeps = std::min(wanted, std::max(std::floor(dt / shortest_substep), 1.0));
+  const double h = dt / substeps;
+  const double longest_round =
+      std::clamp(std::floor(1 / (std::max({for_bend, for_air, 1.0}) * h)), 1.0, substeps);
+  const double round = std::ceil(substeps / std::ceil(substeps / longest_round));
+  const double round_time = round * h;
+
+  // Where the substeps are too few, bending is lowered to what is stable.
+  const double bend = fabric.bend / std::max(std::pow(for_bend * round_time, 2), 1.0);
+  const double cap = def.substeps ? HUGE_VAL : useful;
+  const double warp = std::min<double>(fabric.stretch.warp, cap);
+  const double weft = std::min<double>(fabric.stretch.weft, cap);
+  const double most =
+      density / (cloth.weaving.fineness * h * h * (2 / prepare::over_relaxation - 1));
+  const WarpWeft delivered(static_cast<float>(std::min(warp, most)),
+                           static_cast<float>(std::min(weft, most)));
+
+  // Tethers stand in for the stiffness that is not delivered. Where it is, they only catch jerks.
+  const double softest = std::min(fabric.stretch.warp, fabric.stretch.weft);
+  const double slack = 1 + 9 * std::pow(std::min(delivered.warp, delivered.weft) / softest, 4);
+
+  const auto f = [](double number) { return static_cast<float>(number); };
+  return {{.compliance = {compliance_of(density, warp, h), compliance_of(density, weft, h),
+                          compliance_of(density, std::min<double>(fabric.shear, cap / 2), h)},
+           .h = f(h),
+           .gravity = prepare::to_floats(to_point(def.gravity)),
+           .inverse_h = f(1 / h),
+           .wind = prepare::to_floats(to_point(def.wind)),
+           .gust_speed = f(wind_speed * def.gusts),
+           .drag = f(air_density * fabric.air / (2 * density)),
+           .cell = f(std::exp2(std::ceil(std::log2(cloth.surface.size)))),
+           .substeps = f(substeps),
+           .round = f(round),
+           .rigidity = f(bend / density),
+           .look_ahead = f((round_time - h) / 2 + ripple_damping * round_time),
+           .tether_give = f(slack * weight / softest),
+           .tether_reach = f(cloth.tethering.reach),
+           .margin = fabric.thickness / 2,
+           .root_friction = std::sqrt(fabric.friction),
+           .damping = f(-std::expm1(-fabric.damping * dt)),
+           .frame_rate = f(1 / dt),
+           .inverse_round = f(1 / round_time)},
+          delivered,
+          f(bend)};
+}
+
+}  // namespace billow::world

@@ -1,0 +1,150 @@
+#include "world/cloth_stage.hpp"
+
+#include <algorithm>
+
+#include "billow/devices.hpp"
+#include "world/cloth_plan.hpp"
+#include "world/values.hpp"
+
+namespace billow::world {
+namespace {
+
+// What preparing a mesh needs at its peak, for each vertex.
+constexpr std::uint64_t preparing_bytes = 900;
+
+std::vector<std::uint32_t> pins_of(const ClothDef& def) {
+  std::vector<std::uint32_t> pins(def.pins.begin(), def.pins.end());
+  const std::span<const float> weights = def.pin_weights.values();
+  for (std::uint32_t vertex = 0; vertex < weights.size(); ++vertex) {
+    if (weights[vertex] >= 0.5F) pins.push_back(vertex);
+  }
+  if (def.pin_region) {
+    const std::vector<float> positions = start_positions(def);
+    const std::size_t before = pins.size();
+    for (std::uint32_t vertex = 0; vertex < positions.size() / 3; ++vertex) {
+      bool inside = true;
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        // A vertex that rounding has put just outside is meant to be in.
+        const float x = positions[std::size_t{3} * vertex + axis];
+        const float slack = 1e-6F * std::max(std::abs(x), 1.0F);
+        inside &= x + slack >= (*def.pin_region)[axis] && x - slack <= (*def.pin_region)[3 + axis];
+      }
+      if (inside) pins.push_back(vertex);
+    }
+    if (pins.size() == before) reject("pin_region", "holds none of the cloth's vertices");
+  }
+  std::ranges::sort(pins);
+  pins.erase(std::ranges::unique(pins).begin(), pins.end());
+  return pins;
+}
+
+ClothStage::Recipe recipe_of(const ClothDef& def, std::vector<std::uint32_t> pins) {
+  return {def.mesh, def.mesh ? Float2{} : def.sheet_size, def.mesh ? Int2{} : def.sheet_vertices,
+          def.scale, std::move(pins)};
+}
+
+// Cloths alike in this usually have the same pins, and it takes no pass over the mesh.
+ClothStage::Recipe rough_recipe_of(const ClothDef& def) {
+  return recipe_of(def, {def.pins.begin(), def.pins.end()});
+}
+
+}  // namespace
+
+void ClothStage::expect(std::span<const BodyDef> defs) {
+  expected_.clear();
+  for (const BodyDef& def : defs) {
+    if (const auto* cloth = std::get_if<ClothDef>(&def)) ++expected_[rough_recipe_of(*cloth)];
+  }
+}
+
+ClothStage::Group& ClothStage::group_with_room(const Recipe& rough, Family& family) {
+  int slots = 0;
+  for (const auto& group : family.groups) {
+    if (!group->empty_slots.empty()) return *group;
+    slots += group->solver->slots();
+  }
+  // Groups never grow, so that renderers can keep their buffers. Doubling keeps them few.
+  int coming = 1;
+  if (const auto expected = expected_.find(rough); expected != expected_.end()) {
+    coming = expected->second - slots;
+    expected_.erase(expected);
+  }
+  auto group = std::make_unique<Group>();
+  group->solver = engine_.make_cloths(family.prepared, std::max({coming, slots, 1}));
+  group->members.resize(group->solver->slots());
+  for (int slot = group->solver->slots() - 1; slot >= 0; --slot) group->empty_slots.push_back(slot);
+  groups_.push_back(group.get());
+  return *family.groups.emplace_back(std::move(group));
+}
+
+ClothStage::Seat ClothStage::join(const ClothDef& def, ClothSimulation& cloth) {
+  require_host_memory(preparing_bytes * element_count(def));
+  const Recipe recipe = recipe_of(def, pins_of(def));
+  auto family = families_.find(recipe);
+  if (family == families_.end()) {
+    family =
+        families_
+            .emplace(
+                recipe,
+                Family{prepare::prepare_cloth(*mesh_of(def), def.scale, std::get<4>(recipe)), {}})
+            .first;
+  }
+  try {
+    Group& group = group_with_room(rough_recipe_of(def), family->second);
+    const int slot = group.empty_slots.back();
+    group.empty_slots.pop_back();
+    group.members[slot] = &cloth;
+    return {family, &group, slot};
+  } catch (...) {
+    if (family->second.groups.empty()) families_.erase(family);
+    throw;
+  }
+}
+
+void ClothStage::leave(const Seat& seat) noexcept {
+  Group& group = *seat.group;
+  group.solver->configure(seat.slot, {});
+  group.members[seat.slot] = nullptr;
+  group.empty_slots.push_back(seat.slot);
+  if (group.empty_slots.size() < group.members.size()) return;
+  std::erase(groups_, &group);
+  auto& groups = seat.family->second.groups;
+  std::erase_if(groups, [&](const auto& owned) { return owned.get() == &group; });
+  if (groups.empty()) families_.erase(seat.family);
+}
+
+void ClothStage::join(ColliderSimulation& collider) {
+  if (colliders_.size() == max_colliders) {
+    reject("shape",
+           "is one too many: a world holds " + std::to_string(max_colliders) + " colliders");
+  }
+  moving_.reserve(colliders_.size() + 1);
+  colliders_.push_back(&collider);
+}
+
+void ClothStage::leave(ColliderSimulation& collider) noexcept {
+  std::erase(colliders_, &collider);
+}
+
+void ClothStage::step(double frame_time, int frames) {
+  if (frame_time < shortest_substep || (groups_.empty() && colliders_.empty())) return;
+  const double dt = std::min(frame_time, longest_cloth_frame);
+  for (int frame = 0; frame < frames; ++frame) {
+    moving_.clear();
+    for (ColliderSimulation* collider : colliders_) moving_.push_back(collider->advance(dt));
+    for (Group* group : groups_) {
+      for (ClothSimulation* cloth : group->members) {
+        if (cloth != nullptr) cloth->begin_frame(dt);
+      }
+      group->solver->step(moving_);
+    }
+  }
+  publish();
+}
+
+void ClothStage::publish() {
+  for (Group* group : groups_) group->solver->publish();
+  engine_.flush();
+}
+
+}  // namespace billow::world

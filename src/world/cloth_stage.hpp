@@ -1,0 +1,88 @@
+// The cloths and colliders of a world, which step together frame by frame.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "backend/solver.hpp"
+#include "prepare/cloth.hpp"
+#include "world/simulation.hpp"
+
+namespace billow::world {
+
+class ClothSimulation : public GrabbableSimulation {
+ public:
+  using GrabbableSimulation::GrabbableSimulation;
+
+  // Gives the solver this frame's constants and targets.
+  virtual void begin_frame(double dt) = 0;
+  [[nodiscard]] virtual ClothReport report(double frame_time) const = 0;
+};
+
+class ColliderSimulation : public Simulation {
+ public:
+  using Simulation::Simulation;
+
+  // Gives the collider's motion over the next frame, and moves to that frame's end.
+  virtual physics::Collider<float> advance(double dt) = 0;
+  [[nodiscard]] virtual Solid solid() const = 0;
+};
+
+class ClothStage {
+ public:
+  // Cloths of one prepared mesh in one solver.
+  struct Group {
+    std::unique_ptr<backend::ClothSolver> solver;
+    std::vector<ClothSimulation*> members;  // by slot; null where it is empty
+    std::vector<int> empty_slots;
+  };
+
+  // What makes a prepared mesh: the mesh or the sheet's size and vertices, the scale, and the pins.
+  using Recipe = std::tuple<SharedMesh, Float2, Int2, float, std::vector<std::uint32_t>>;
+
+  struct Family {
+    prepare::Cloth prepared;
+    std::vector<std::unique_ptr<Group>> groups;
+  };
+
+  struct Seat {
+    std::map<Recipe, Family>::iterator family;
+    Group* group;
+    int slot;
+  };
+
+  explicit ClothStage(backend::Engine& engine) : engine_(engine) {}
+
+  // Announces definitions that are about to be added, so that like cloths get one group.
+  void expect(std::span<const BodyDef> defs);
+
+  Seat join(const ClothDef& def, ClothSimulation& cloth);
+  void leave(const Seat& seat) noexcept;
+  void join(ColliderSimulation& collider);
+  void leave(ColliderSimulation& collider) noexcept;
+
+  [[nodiscard]] std::span<ColliderSimulation* const> colliders() const { return colliders_; }
+
+  void step(double frame_time, int frames);
+  // Call it after any change to a cloth's state.
+  void publish();
+
+ private:
+  Group& group_with_room(const Recipe& recipe, Family& family);
+
+  backend::Engine& engine_;
+  std::map<Recipe, Family> families_;
+  std::map<Recipe, int> expected_;
+  // In the order of joining, which unlike the families' does not depend on addresses.
+  std::vector<Group*> groups_;
+  std::vector<ColliderSimulation*> colliders_;
+  std::vector<physics::Collider<float>> moving_;
+};
+
+std::unique_ptr<Simulation> simulate(ClothStage& stage, const ClothDef& def);
+std::unique_ptr<Simulation> simulate(ClothStage& stage, const ColliderDef& def);
+
+}  // namespace billow::world
