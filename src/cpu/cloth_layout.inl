@@ -6,22 +6,18 @@ constexpr std::uint32_t most_owned_vertices = 4096;
 // What Places<std::uint16_t> can reach, less one vertex for spare lanes.
 constexpr std::uint32_t patch_capacity = 32'767;
 
-constexpr int element_vectors = 2;
-
+// Elements that share no vertex.
 struct ElementVector {
   std::array<Places<std::uint16_t>, 4> vertices;
   std::array<Stored<Weave>, 2> weaves;
 };
-
-// Elements that share no vertex.
-using ElementBatch = std::array<ElementVector, element_vectors>;
 
 struct PatchLayout {
   std::uint32_t first_block;
   std::uint32_t end_block;
   std::uint32_t halo_start;
   std::vector<std::uint32_t> halo;
-  std::vector<ElementBatch> batches;
+  std::vector<ElementVector> elements;
 };
 
 struct TriangleVector {
@@ -75,16 +71,14 @@ struct Layout {
   void add_patch(const prepare::Cloth& cloth, const prepare::Patch& patch) {
     const std::uint32_t spare = prepare::halo_start(patch) + patch.halo.size();
     largest_patch = std::max<std::size_t>(largest_patch, spare + 1);
-    ElementBatch empty{};
-    for (ElementVector& vector : empty) {
-      for (auto& places : vector.vertices) places.fill(place_of(spare));
-    }
-    std::vector<ElementBatch> batches;
+    ElementVector empty{};
+    for (auto& places : empty.vertices) places.fill(place_of(spare));
+    std::vector<ElementVector> elements;
     std::uint32_t next = 0;
     for (const std::uint32_t end : patch.colour_ends) {
       for (std::size_t i = 0; next < end; ++i, ++next) {
-        if (i % (element_vectors * lane_count) == 0) batches.push_back(empty);
-        ElementVector& vector = batches.back()[i / lane_count % element_vectors];
+        if (i % lane_count == 0) elements.push_back(empty);
+        ElementVector& vector = elements.back();
         const prepare::PatchElement& element = patch.elements[next];
         for (int k = 0; k < 4; ++k)
           vector.vertices[k][i % lane_count] = place_of(element.vertices[k]);
@@ -93,9 +87,9 @@ struct Layout {
         }
       }
     }
-    batches.shrink_to_fit();
+    elements.shrink_to_fit();
     patches.push_back({patch.begin / lane_count, static_cast<std::uint32_t>(vectors_for(patch.end)),
-                       prepare::halo_start(patch), patch.halo, std::move(batches)});
+                       prepare::halo_start(patch), patch.halo, std::move(elements)});
   }
 
   // The first of lane_count places that hold a number or record for this corner of its triangles.

@@ -156,60 +156,23 @@ void drive_patch(const Layout& layout, Instance& cloth, const PatchLayout& patch
   }
 }
 
-using Wide = Several<Lanes, element_vectors>;
-
-HWY_INLINE Tagged<Wide> gather_wide(const Record* records, const ElementBatch& batch, int corner) {
-  Tagged<Wide> result;
-  HWY_UNROLL(4)
-  for (int i = 0; i < element_vectors; ++i) {
-    const auto [p, weight] = gather(records, batch[i].vertices[corner]);
-    result.vector.x.part[i] = p.x;
-    result.vector.y.part[i] = p.y;
-    result.vector.z.part[i] = p.z;
-    result.tag.part[i] = weight;
-  }
-  return result;
-}
-
-HWY_INLINE void scatter_wide(Record* records, const ElementBatch& batch, int corner, Vec3<Wide> p,
-                             Wide weight) {
-  HWY_UNROLL(4)
-  for (int i = 0; i < element_vectors; ++i) {
-    scatter(records, batch[i].vertices[corner],
-            {{p.x.part[i], p.y.part[i], p.z.part[i]}, weight.part[i]});
-  }
-}
-
-HWY_INLINE Weave<Wide> load_weave(const ElementBatch& batch, int triangle) {
-  Weave<Wide> result;
-  HWY_UNROLL(4)
-  for (int i = 0; i < element_vectors; ++i) {
-    const auto [warp, weft] = batch[i].weaves[triangle].load();
-    result.warp.x.part[i] = warp.x;
-    result.warp.y.part[i] = warp.y;
-    result.weft.x.part[i] = weft.x;
-    result.weft.y.part[i] = weft.y;
-  }
-  return result;
-}
-
-HWY_NOINLINE void stretch_elements(std::span<const ElementBatch> batches, Record* records,
+HWY_NOINLINE void stretch_elements(std::span<const ElementVector> elements, Record* records,
                                    const Vec3<float>& softness) {
-  const Vec3<Wide> compliance = spread<Wide>(softness);
-  for (const ElementBatch& batch : batches) {
-    const Tagged<Wide> a = gather_wide(records, batch, 0);
-    const Tagged<Wide> b = gather_wide(records, batch, 1);
-    const Tagged<Wide> c = gather_wide(records, batch, 2);
-    const Corners<Wide> first = stretch_triangle<Wide>(
-        {a.vector, b.vector, c.vector}, {a.tag, b.tag, c.tag}, load_weave(batch, 0), compliance);
-    // Before the fourth vertex is loaded, which for a lone triangle is this one again.
-    scatter_wide(records, batch, 0, first.a, a.tag);
-    const Tagged<Wide> d = gather_wide(records, batch, 3);
-    const Corners<Wide> second = stretch_triangle<Wide>(
-        {d.vector, first.c, first.b}, {d.tag, c.tag, b.tag}, load_weave(batch, 1), compliance);
-    scatter_wide(records, batch, 3, second.a, d.tag);
-    scatter_wide(records, batch, 2, second.b, c.tag);
-    scatter_wide(records, batch, 1, second.c, b.tag);
+  const Lanes3 compliance = spread(softness);
+  for (const auto& [vertices, weaves] : elements) {
+    const Tagged<Lanes> a = gather(records, vertices[0]);
+    const Tagged<Lanes> b = gather(records, vertices[1]);
+    const Tagged<Lanes> c = gather(records, vertices[2]);
+    const Tagged<Lanes> d = gather(records, vertices[3]);
+    const Corners<Lanes> first = stretch_triangle<Lanes>(
+        {a.vector, b.vector, c.vector}, {a.tag, b.tag, c.tag}, weaves[0].load(), compliance);
+    const Corners<Lanes> second = stretch_triangle<Lanes>(
+        {d.vector, first.c, first.b}, {d.tag, c.tag, b.tag}, weaves[1].load(), compliance);
+    // The fourth vertex first: for a lone triangle it is the first again, unmoved.
+    scatter(records, vertices[3], {second.a, d.tag});
+    scatter(records, vertices[0], {first.a, a.tag});
+    scatter(records, vertices[1], {second.c, b.tag});
+    scatter(records, vertices[2], {second.b, c.tag});
   }
 }
 
@@ -253,7 +216,7 @@ void substep_patch(const Layout& layout, Instance& cloth, const PatchLayout& pat
   }
   *halo = {};
 
-  stretch_elements(patch.batches, local, cloth.constants.compliance);
+  stretch_elements(patch.elements, local, cloth.constants.compliance);
 
   const ClothStep<Lanes> step = spread(cloth.constants);
   for (std::size_t b = patch.first_block; b < patch.end_block; ++b, local += lane_count) {

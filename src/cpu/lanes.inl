@@ -104,7 +104,6 @@ BILLOW_FOR_SEVERAL(min)
 BILLOW_FOR_SEVERAL(max)
 BILLOW_FOR_SEVERAL(select)
 BILLOW_FOR_SEVERAL(inverse_sqrt)
-BILLOW_FOR_SEVERAL(rough_inverse)
 #undef BILLOW_FOR_SEVERAL
 
 #include "physics/formulas.inl"

@@ -1,14 +1,11 @@
 // Stretch and shear of woven cloth, as position constraints solved once a substep (XPBD).
 
-// How far past its target a constraint may be pushed. One sweep then acts as a stiffer cloth; at
-// 4/3 a lone constraint would be unstable.
-inline constexpr float over_relaxation = 1.15F;
-
 // The multiplier of a constraint for each unit of error. One sweep acts as a cloth whose compliance
 // is this denominator less half the mobility, so XPBD's usual whole mobility would be too soft.
+// It never overshoots: neighbours share edges, and would undo what was gained.
 template <class T>
-BILLOW_FORMULA T constraint_gain(T compliance, T mobility, float most) {
-  return rough_inverse(max(mul_add(mobility, T(0.5F), compliance), mobility * T(1.0F / most)));
+BILLOW_FORMULA T constraint_gain(T compliance, T mobility) {
+  return rough_inverse(max(mul_add(mobility, T(0.5F), compliance), mobility));
 }
 
 // Corrects a triangle's warp length, weft length and the angle between them, in that order.
@@ -26,10 +23,9 @@ BILLOW_FORMULA Corners<T> stretch_triangle(Corners<T> x, Vec3<T> weights, Weave<
   // Half the inverse area. The 1e-15 keeps an empty triangle's gains finite.
   const T per_area =
       mul_add(weave.warp.x, weave.weft.y, mul_add(-weave.warp.y, weave.weft.x, T(1e-15F)));
-  const T warp_gain = constraint_gain(compliance.x * per_area, warp_mobility, over_relaxation);
-  const T weft_gain = constraint_gain(compliance.y * per_area, weft_mobility, over_relaxation);
-  const T shear_gain =
-      constraint_gain(compliance.z * per_area, warp_mobility + weft_mobility, 1.0F);
+  const T warp_gain = constraint_gain(compliance.x * per_area, warp_mobility);
+  const T weft_gain = constraint_gain(compliance.y * per_area, weft_mobility);
+  const T shear_gain = constraint_gain(compliance.z * per_area, warp_mobility + weft_mobility);
 
   const Vec3<T> first = x.b - x.a;
   const Vec3<T> second = x.c - x.a;

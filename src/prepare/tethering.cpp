@@ -86,9 +86,15 @@ class Front {
         const Point there = surface_.positions[target];
         double distance = from.distance + length(there - here);
         for (const Label& beside : labels_[ends[1 - i]]) {
-          if (beside.pin != from.pin || beside.visits == 0) continue;
-          distance = min(distance, distance_across(here, surface_.positions[ends[1 - i]], there,
-                                                   from.distance, beside.distance));
+          if (beside.cluster != from.cluster || beside.visits == 0) continue;
+          // Its nearest pin may be the next one along. The detour is then taken to be the same.
+          const Point aside = surface_.positions[ends[1 - i]];
+          double to_aside = beside.distance;
+          if (beside.pin != from.pin) {
+            to_aside += length(aside - surface_.positions[from.pin]) -
+                        length(aside - surface_.positions[beside.pin]);
+          }
+          distance = min(distance, distance_across(here, aside, there, from.distance, to_aside));
         }
         // Never less than the straight line, so that cloth at rest is slack.
         distance = max(distance, length(there - surface_.positions[from.pin]));

@@ -114,6 +114,12 @@ Weaving weave(const Surface& surface, std::span<const float> weights) {
     weaving.colour_count = colour_in_order(order, surface.vertex_count(), weaving);
   }
 
+  // Two elements that share an edge both correct it, which is wasted if one follows the other. In
+  // this order a grid's rows alternate, so cloth that hangs from a row is twice as stiff.
+  if (weaving.colour_count == 4) {
+    for (std::uint32_t& colour : weaving.colours) colour = std::array{0, 2, 3, 1}[colour];
+  }
+
   // The cloth's give is the sum of its triangles', so their mean counts; but a few slivers give
   // little in all, however soft each is.
   std::vector<float> finenesses;

@@ -52,8 +52,17 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
       def.substeps ? *def.substeps : count(std::max({for_stretch, for_bend, for_air}));
   const double substeps = std::min(wanted, std::max(std::floor(dt / shortest_substep), 1.0));
   const double h = dt / substeps;
+  // Tension speeds ripples up too, and a bending force that lags one of those keeps it shimmering.
+  // A user who sets the substeps has chosen speed, and gets no more rounds for this than one in
+  // six.
+  const double load = weight + air_density * fabric.air * wind_speed * wind_speed / 8;  // N/m²
+  double for_tension =
+      2.5 * per_cell * std::sqrt(load * cloth.surface.size / density) / stable_ripple;
+  if (def.substeps) for_tension = std::min(for_tension, 1 / (6.01 * h));
+  const double rounds =
+      def.substeps ? std::max(for_bend, for_tension) : std::hypot(for_bend, for_tension);
   const double longest_round =
-      std::clamp(std::floor(1 / (std::max({for_bend, for_air, 1.0}) * h)), 1.0, substeps);
+      std::clamp(std::floor(1 / (std::max(rounds, for_air) * h)), 1.0, substeps);
   const double round = std::ceil(substeps / std::ceil(substeps / longest_round));
   const double round_time = round * h;
 
@@ -62,14 +71,14 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
   const double cap = def.substeps ? HUGE_VAL : useful;
   const double warp = std::min<double>(fabric.stretch.warp, cap);
   const double weft = std::min<double>(fabric.stretch.weft, cap);
-  const double most =
-      density / (cloth.weaving.fineness * h * h * (2 / prepare::over_relaxation - 1));
+  const double most = density / std::pow(per_cell * h, 2);
   const WarpWeft delivered(static_cast<float>(std::min(warp, most)),
                            static_cast<float>(std::min(weft, most)));
 
   // Tethers stand in for the stiffness that is not delivered. Where it is, they only catch jerks.
   const double softest = std::min(fabric.stretch.warp, fabric.stretch.weft);
-  const double slack = 1 + 9 * std::pow(std::min(delivered.warp, delivered.weft) / softest, 4);
+  const double faithful = std::min(cap, density * std::pow(0.8 / (per_cell * h), 2));
+  const double slack = 1 + 9 * std::clamp(faithful / softest - 1, 0.0, 1.0);
 
   const auto f = [](double number) { return static_cast<float>(number); };
   return {{.compliance = {compliance_of(density, warp, h), compliance_of(density, weft, h),
