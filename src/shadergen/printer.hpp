@@ -73,10 +73,10 @@ std::string print_struct() {
 
 // Makes `value` stand for the WGSL variable `name`.
 template <class T>
-void bind(const std::string& name, T& value) {
+void stand_for(const std::string& name, T& value) {
   if constexpr (Struct<T>) {
     for_each_named(value.fields(), T::field_names, [&](const std::string& field, auto& member) {
-      bind(name + "." + field, member);
+      stand_for(name + "." + field, member);
     });
   } else {
     value.expression = record(name);
@@ -125,7 +125,7 @@ std::string print_function(const std::string& name, Result (*formula)(Arguments.
   std::tuple<std::remove_cvref_t<Arguments>...> arguments;
   std::string signature;
   for_each_named(arguments, argument_names, [&](const std::string& argument, auto& value) {
-    bind(argument, value);
+    stand_for(argument, value);
     signature += std::format("{}{}: {}", signature.empty() ? "" : ", ", argument,
                              wgsl_type<std::remove_cvref_t<decltype(value)>>());
   });
