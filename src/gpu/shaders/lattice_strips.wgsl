@@ -117,7 +117,7 @@ fn walk(y: i32, strip: Strip, steady: bool) {
   let column = strip.column;
   var nodes = next;
   // Strips start on even rows, so a pair's locks are in one word.
-  locks = (locks >> 2u) | (next_locks >> (u32(y) % 32u) << 30u);
+  locks = (locks >> 2u) | ((next_locks >> (u32(y) % 32u)) << 30u);
   if (OPENS == 1) {
     nodes = Pair(open_substep(nodes.upper, column.kick, is_locked(1)),
                  open_substep(nodes.lower, column.kick, is_locked(0)));

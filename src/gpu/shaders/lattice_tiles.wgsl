@@ -103,7 +103,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
   // The stack may straddle two words. Shifting twice avoids a shift by 32.
   let bit = u32(y) % 32u;
   let locks = (load_locks(nearest_stored(x, y)) >> bit) |
-              (load_locks(nearest_stored(x, y + STACK - 1)) << (31u - bit) << 1u);
+              ((load_locks(nearest_stored(x, y + STACK - 1)) << (31u - bit)) << 1u);
   if (invocation < HEIGHT) {
     row_weights[invocation] = weights_along(top + i32(invocation), band.rows);
   }
