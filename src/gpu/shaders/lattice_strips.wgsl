@@ -20,11 +20,12 @@ struct Window {
   lower_right: vec3f,
 }
 
+// The first row to store is passed beside this, as `begin`. Barriers depend on it, and to WGSL no
+// member of a struct is uniform unless all are.
 struct Strip {
   column: Column,
   lane: i32,
-  begin: i32,  // the rows to store
-  end: i32,
+  end: i32,  // of the rows to store
 }
 
 var<private> windows: array<Window, max(SWEEPS, 1)>;
@@ -78,9 +79,9 @@ fn take_row(sweep: i32, row: i32, node: Node, strip: Strip, up: vec2f, leaving: 
 
 // Takes rows `y` and `y + 1` into a sweep's window, and gives the two above as it leaves them.
 // `steady` promises that the window is full and that all their neighbours exist.
-fn advance(sweep: i32, nodes: Pair, y: i32, strip: Strip, steady: bool) -> Pair {
+fn advance(sweep: i32, nodes: Pair, y: i32, begin: i32, strip: Strip, steady: bool) -> Pair {
   // A sweep has nothing to do until the one before has seen four rows.
-  let seen = y - (strip.begin - HALO + 2 * sweep);
+  let seen = y - (begin - HALO + 2 * sweep);
   if (!steady && seen < 0) {
     return nodes;
   }
@@ -113,7 +114,7 @@ fn load_ahead(x: i32, y: i32) {
 }
 
 // Brings in rows `y` and `y + 1`, and stores the two that the last sweep finishes.
-fn walk(y: i32, strip: Strip, steady: bool) {
+fn walk(y: i32, begin: i32, strip: Strip, steady: bool) {
   let column = strip.column;
   var nodes = next;
   // Strips start on even rows, so a pair's locks are in one word.
@@ -123,14 +124,14 @@ fn walk(y: i32, strip: Strip, steady: bool) {
                  open_substep(nodes.lower, column.kick, is_locked(0)));
   }
   load_ahead(column.x, y + 2);
-  nodes = advance($, nodes, y - 2 * $, strip, steady);
+  nodes = advance($, nodes, y - 2 * $, begin, strip, steady);
   // Otherwise the next sweep's barrier keeps a sweep from overwriting rows that are being read.
   if (SWEEPS == 1 || !steady) {
     workgroupBarrier();
   }
   let done = y - HALO;
   if (strip.lane >= HALO && strip.lane < WIDTH - HALO && column.x < band.cols &&
-      (steady || done >= strip.begin)) {
+      (steady || done >= begin)) {
     store_node(column.x, done, nodes.upper);
     if (done + 1 < strip.end) {
       store_node(column.x, done + 1, nodes.lower);
@@ -143,7 +144,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let x = i32(group.x) * (WIDTH - 2 * HALO) + i32(lane) - HALO;
   let begin = band.begin + i32(group.y) * band.strip_rows;
   let end = min(begin + band.strip_rows, band.end);
-  let strip = Strip(column_at(x), i32(lane), begin, end);
+  let strip = Strip(column_at(x), i32(lane), end);
 
   var y = begin - HALO;
   load_ahead(x, y);
@@ -153,17 +154,17 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
       // Two steps a turn save copying windows between registers, where there are enough to spare.
       const TWICE = i32(SWEEPS <= 2);
       for (; y + 2 * TWICE < min(last, band.rows - 1); y += 2 + 2 * TWICE) {
-        walk(y, strip, true);
+        walk(y, begin, strip, true);
         if (TWICE == 1) {
-          walk(y + 2, strip, true);
+          walk(y + 2, begin, strip, true);
         }
       }
       // The last rows only pull on those above, and here the compiler drops the rest of their work.
       if (y >= last && y + 1 < band.rows) {
-        walk(y, strip, true);
+        walk(y, begin, strip, true);
         return;
       }
     }
-    walk(y, strip, false);
+    walk(y, begin, strip, false);
   }
 }
