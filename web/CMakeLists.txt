@@ -1,0 +1,47 @@
+# The engine as one WebAssembly module. Configured with Emscripten by scripts/setup.sh.
+cmake_minimum_required(VERSION 3.25)
+project(billow_web LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+add_compile_options(-fwasm-exceptions -msimd128 -Wall -Wextra -Wno-missing-field-initializers)
+add_link_options(-fwasm-exceptions -Wno-version-check)
+
+# Highway's package is 64-bit. With one vector target, its headers are enough.
+add_library(hwy::hwy INTERFACE IMPORTED)
+target_include_directories(hwy::hwy INTERFACE ${HIGHWAY_INCLUDE_DIR})
+
+set(BILLOW_WEBGPU OFF)
+set(BILLOW_THREADS OFF)
+add_subdirectory(.. core)
+
+add_executable(billow-typegen engine/typegen.cpp)
+target_link_libraries(billow-typegen PRIVATE billow::core)
+add_custom_command(
+  OUTPUT tables.ts
+  COMMAND billow-typegen ${CMAKE_CURRENT_BINARY_DIR}/tables.ts
+  DEPENDS billow-typegen
+  VERBATIM)
+
+# Both generators run under Node during the build.
+foreach(generator billow-shadergen billow-typegen)
+  target_compile_options(${generator} PRIVATE -O0)
+  target_link_options(${generator} PRIVATE -O1 -sNODERAWFS -sSTACK_SIZE=1MB)
+endforeach()
+
+# Standalone, so that src/wasm.ts is all the glue there is. Within 2 GB, every pointer is a positive
+# number in JavaScript.
+add_executable(billow
+  engine/browser_device.cpp
+  engine/calls.cpp
+  engine/vertices.cpp
+  engine/viewer_exports.cpp
+  engine/world_exports.cpp)
+set_target_properties(billow PROPERTIES SUFFIX .wasm)
+billow_embed(billow billow::web::shaders engine/lattice_shading.wgsl)
+target_link_libraries(billow PRIVATE billow_internal)
+target_link_options(billow PRIVATE --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH
+  -sMAXIMUM_MEMORY=2GB -sINITIAL_HEAP=1MB -sSTACK_SIZE=1MB)
+
+add_custom_target(billow-web ALL DEPENDS billow tables.ts)

@@ -1,0 +1,191 @@
+// node main.js PLAIN: the browser figures, as Markdown. PLAIN is the program built from plain.cpp.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+
+import { createWorld } from 'billow-physics';
+
+import { launch, root, serve, withPage } from '../tests/support/browser.js';
+import { addView, waitForSteps } from '../tests/support/view.js';
+
+const rounds = 7;
+const roundTime = 60; // ms
+
+function heading(title, ...columns) {
+  console.log(`\n### ${title}\n`);
+  row(...columns);
+  row(...columns.map(() => '---'));
+}
+
+function row(...cells) {
+  console.log(`| ${cells.join(' | ')} |`);
+}
+
+function verdict(text, target, met) {
+  return `${text} (target ${target}${met ? '' : ', MISSED'})`;
+}
+
+/** The best of each contender's alternating rounds, and how much slower its median was. */
+async function race(contenders) {
+  const times = contenders.map(() => []);
+  for (let round = 0; round < rounds; ++round) {
+    for (const [i, contender] of contenders.entries()) times[i].push(await contender());
+  }
+  return times.map((list) => {
+    list.sort((a, b) => a - b);
+    const spread = Math.round(100 * (list[rounds >> 1] / list[0] - 1));
+    return { ms: list[0], text: `${list[0].toPrecision(3)} ±${spread}%` };
+  });
+}
+
+/** Milliseconds a frame through the package's API, in Node or in a page. */
+async function timeFrames({ kind, parameters, draw, roundTime }) {
+  const world = await (await import('billow-physics')).createWorld({ backend: 'cpu' });
+  const body = world.add(kind, parameters);
+  // Particles into a mixed state, with bounces and the speed limit at work.
+  world.step(1 / 60, kind === 'particles' ? 100 : 1);
+  const start = performance.now();
+  let frames = 0;
+  for (; performance.now() - start < roundTime; ++frames) {
+    world.step(1 / 60);
+    if (draw) body.vertices.update();
+  }
+  const time = (performance.now() - start) / frames;
+  world.dispose();
+  return time;
+}
+
+async function speed(page) {
+  heading(
+    'Lattice, one thread, ms a frame',
+    'Nodes',
+    'Plain C++',
+    'Node',
+    'Chromium',
+    'Speed-up',
+    'With vertices',
+  );
+  const world = await createWorld();
+  for (const [cols, rows] of [
+    [56, 56],
+    [97, 131],
+    [200, 200],
+    [256, 256],
+    [512, 512],
+  ]) {
+    const job = { kind: 'lattice', parameters: { cols, rows }, roundTime };
+    const input = await world.add('lattice', job.parameters).positions();
+    const [plain, node, chromium, drawn] = await race([
+      () => Number(execFileSync(process.argv[2], [cols, rows, roundTime], { input })),
+      () => timeFrames(job),
+      () => page.evaluate(timeFrames, job),
+      () => page.evaluate(timeFrames, { ...job, draw: true }),
+    ]);
+    const ratio = plain.ms / chromium.ms;
+    row(
+      `${cols} x ${rows}`,
+      plain.text,
+      node.text,
+      chromium.text,
+      verdict(`${ratio.toFixed(1)}x`, '4x', ratio >= 4),
+      cols === 200 ? verdict(drawn.text, '16.7', drawn.ms < 1000 / 60) : drawn.text,
+    );
+  }
+
+  heading('Particles, one thread, Chromium, ms a frame', 'Particles', 'Step', 'With vertices');
+  for (const count of [10_000, 1_000_000]) {
+    const job = { kind: 'particles', parameters: { count, pointer: [960, 700] }, roundTime };
+    const times = await race(
+      [false, true].map((draw) => () => page.evaluate(timeFrames, { ...job, draw })),
+    );
+    row(count.toLocaleString('en'), ...times.map(({ text }) => text));
+  }
+}
+
+function sizes() {
+  heading('Size, KB gzipped', 'File', 'Size');
+  const size = (file) => Math.ceil(gzipSync(readFileSync(join(root, file))).length / 1000);
+  const module = size('build/web/billow.wasm');
+  row('The WebAssembly module', verdict(module, 250, module <= 250));
+  row('billow-view.js, with the module and three.js', size('web/dist/billow-view.js'));
+}
+
+/** Bytes that the scripts in `folder` allocate during `action`, collected or not. */
+async function allocated(page, folder, action) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('HeapProfiler.startSampling', {
+    samplingInterval: 32,
+    includeObjectsCollectedByMajorGC: true,
+    includeObjectsCollectedByMinorGC: true,
+  });
+  await action();
+  const sum = ({ selfSize, children, callFrame }, inside) => {
+    inside ||= callFrame.url.includes(folder);
+    return children.reduce((total, child) => total + sum(child, inside), inside ? selfSize : 0);
+  };
+  return sum((await session.send('HeapProfiler.stopSampling')).profile.head, false);
+}
+
+async function packageAllocation(page, backend) {
+  await page.evaluate(async (backend) => {
+    const { BodyMesh, createWorld } = await import('billow-physics/three');
+    const { WebGPURenderer } = await import('three/webgpu');
+    const world = await createWorld(new WebGPURenderer(), { backend });
+    const sheet = world.add('lattice', { cols: 8, rows: 8, wind: 5, substeps: 2 });
+    const dust = world.add('particles', { count: 64 });
+    const mesh = new BodyMesh(sheet);
+    const pushing = { pointer: [0, 0] };
+    globalThis.render = async (frames) => {
+      for (let frame = 0; frame < frames; ++frame) {
+        pushing.pointer[0] = frame;
+        dust.set(pushing);
+        sheet.grab(9, frame % 3, 0, 0);
+        world.step(1 / 60);
+        mesh.geometry.update();
+      }
+      await world.finish();
+    };
+    await render(5000);
+  }, backend);
+  const frames = 2000;
+  const run = () => page.evaluate((frames) => render(frames), frames);
+  return Math.round((await allocated(page, '/web/dist/', run)) / frames);
+}
+
+async function elementAllocation(page, backend) {
+  await addView(page, { backend, settings: 'cols=8&rows=8&substeps=2' });
+  await waitForSteps(page, 600);
+  const frames = 300;
+  const run = () =>
+    page.evaluate(async (frames) => {
+      while (frames-- > 0) await new Promise(requestAnimationFrame);
+    }, frames);
+  return Math.round((await allocated(page, '/web/dist/', run)) / frames);
+}
+
+const [browser, server] = await Promise.all([launch('webgpu'), serve(root)]);
+const open = (name, use) =>
+  withPage(browser, { viewport: { width: 200, height: 200 } }, async (page) => {
+    await page.goto(`${server.url}web/tests/pages/${name}.html`);
+    return use(page);
+  });
+try {
+  console.log(`Chromium ${browser.version()}, Node ${process.versions.node}`);
+  await open('plain', speed);
+  sizes();
+  heading('JavaScript heap, bytes a frame', 'Work', 'WebAssembly', 'WebGPU');
+  for (const [work, name, measure] of [
+    ['set, grab, step and update a BodyMesh', 'plain', packageAllocation],
+    ['A whole frame of the element, with three.js', 'view', elementAllocation],
+  ]) {
+    const cells = [];
+    for (const backend of ['cpu', 'gpu']) {
+      const bytes = await open(name, (page) => measure(page, backend));
+      cells.push(verdict(bytes, 0, bytes === 0));
+    }
+    row(work, ...cells);
+  }
+} finally {
+  await Promise.all([browser.close(), server.close()]);
+}

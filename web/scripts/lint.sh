@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# lint.sh [--fix]: Prettier, tsc, ESLint and clang-tidy on web/. Runs each even if one fails.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# shellcheck source=web/scripts/setup.sh
+source "$root/web/scripts/setup.sh"
+
+# The types of the parameters are generated.
+build_wasm
+cd "$root/web"
+
+format=--check
+[[ ${1:-} != --fix ]] || format=--write
+status=0
+prettier "$format" --log-level warn . || status=1
+tsc --noEmit || status=1
+eslint --max-warnings 0 "$@" . || status=1
+# Clang is told what em++ adds of its own accord.
+use_environment lint
+printf '%s\0' engine/*.cpp | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$root/build/web" \
+  --extra-arg=--target=wasm32-unknown-emscripten --extra-arg="--sysroot=$EM_CACHE/sysroot" \
+  --extra-arg="-isystem$EM_CACHE/sysroot/include/compat" || status=1
+exit "$status"

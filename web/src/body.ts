@@ -1,0 +1,147 @@
+import { checkNumbers, editDraft, stageKey } from './draft.js';
+import { BillowError, checkOptions, reject } from './error.js';
+import { kinds, type Definitions } from './generated/tables.js';
+import type { Numbers } from './parameters.js';
+import { Vertices } from './vertices.js';
+import { checked, floats, takeValue, wasm, withWords } from './wasm.js';
+import type { World } from './world.js';
+
+export type Kind = keyof Definitions;
+
+/** Some of a kind's parameters. */
+export type BodyOptions<K extends Kind> = Partial<Definitions[K]>;
+
+export interface ReadOptions {
+  /** The first element; 0 by default. */
+  first?: number;
+  /** How many elements; by default all from `first` on. */
+  count?: number;
+  /** An array of just the right length to fill, in place of a new one. */
+  into?: Float32Array;
+}
+
+/** Particles or a lattice in a world. `World.add` makes one. */
+export class Body<K extends Kind = Kind> {
+  #vertices: Vertices | undefined;
+
+  /** @internal */
+  readonly id: number;
+  readonly world: World;
+  readonly kind: K;
+
+  /** @internal */
+  constructor(world: World, kind: K, id: number) {
+    this.world = world;
+    this.kind = kind;
+    this.id = id;
+  }
+
+  /** Particles or nodes. */
+  get count(): number {
+    return checked(wasm.body_count(this.world.address, this.id));
+  }
+
+  /** Coordinates in a position: 2 for particles, 3 for a lattice. */
+  get dimensions(): number {
+    return kinds[this.kind].dimensions;
+  }
+
+  /** True once the body has been removed or its world disposed of. */
+  get removed(): boolean {
+    return !this.world.members.has(this);
+  }
+
+  /** The body as vertex buffers, for drawing without readback. */
+  get vertices(): Vertices {
+    if (this.removed) throw new BillowError('stale_handle', 'the body was removed');
+    return (this.#vertices ??= new Vertices(this));
+  }
+
+  get<Name extends keyof Definitions[K] & string>(name: Name): Definitions[K][Name] {
+    stageKey(name);
+    checked(wasm.body_get(this.world.address, this.id));
+    return takeValue() as Definitions[K][Name];
+  }
+
+  /**
+   * Changes all of the parameters or, if one is refused, none. The motion goes on unless one that is
+   * marked `restarts` changes.
+   */
+  set(parameters: BodyOptions<K>): void {
+    checked(wasm.draft_copy(this.world.address, this.id));
+    editDraft(this.kind, parameters);
+    checked(wasm.body_update(this.world.changing(), this.id));
+  }
+
+  /** Returns to the starting state, with the clock at zero and nothing grabbed. */
+  reset(): void {
+    checked(wasm.body_reset(this.world.changing(), this.id));
+  }
+
+  /** Holds a node at a point from the next step until it is released. Call it again to move it. */
+  grab(node: number, x: number, y: number, z: number): void {
+    checked(wasm.body_grab(this.world.address, this.id, node, x, y, z));
+  }
+
+  release(node: number): void {
+    checked(wasm.body_release(this.world.address, this.id, node));
+  }
+
+  /** `dimensions` numbers for each element, as they are at the time of the call. */
+  positions(options?: ReadOptions): Promise<Float32Array> {
+    return this.#read(0, this.dimensions, options);
+  }
+
+  velocities(options?: ReadOptions): Promise<Float32Array> {
+    return this.#read(this.dimensions, this.dimensions, options);
+  }
+
+  /** A row for each element: its position, then its velocity. */
+  state(options?: ReadOptions): Promise<Float32Array> {
+    return this.#read(0, 2 * this.dimensions, options);
+  }
+
+  /** Replaces whole rows of the state, from element `first` on. */
+  write(rows: Numbers, first = 0): void {
+    checkNumbers('rows', rows);
+    withWords(rows.length, (address) => {
+      floats.set(rows, address >> 2);
+      checked(wasm.body_write(this.world.changing(), this.id, first, address, rows.length));
+    });
+  }
+
+  /** Frees the body. Calling it again does nothing. */
+  remove(): void {
+    if (!this.world.members.delete(this)) return;
+    this.#vertices?.free();
+    checked(wasm.body_remove(this.world.changing(), this.id));
+  }
+
+  async #read(column: number, columns: number, options: ReadOptions = {}): Promise<Float32Array> {
+    checkOptions(options, ['first', 'count', 'into']);
+    const { world } = this;
+    const { first = 0, count = this.count - first, into } = options;
+    // A slice that is out of range is refused before anything is written, so it needs no room.
+    const length =
+      Number.isInteger(count) && count > 0 && count <= this.count ? count * columns : 0;
+    if (into !== undefined && !(into instanceof Float32Array && into.length === length)) {
+      reject('into', `a Float32Array of ${length} numbers`, into);
+    }
+    const out = checked(wasm.allocate_words(length));
+    try {
+      const request = wasm.body_request(world.address, this.id, first, count, column, columns, out);
+      try {
+        checked(request);
+      } finally {
+        // Even after a failure, reads that were started still write to `out`.
+        if (world.link && world.device) await world.link.settle();
+      }
+      checked(wasm.world_finish(world.address));
+      const numbers = floats.subarray(out >> 2, (out >> 2) + length);
+      into?.set(numbers);
+      return into ?? numbers.slice();
+    } finally {
+      wasm.free_words(out);
+    }
+  }
+}

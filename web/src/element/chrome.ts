@@ -1,0 +1,145 @@
+// The element's shadow tree: buttons, readout and messages. All text is set as text.
+import type { Kind } from '../body.js';
+import { kindNames } from '../world.js';
+import chromeStyle from './chrome.css';
+import markup from './chrome.html';
+import panelStyle from './panel.css';
+import { stages } from './session.js';
+import type { Stats } from './stats.js';
+
+const noticeTime = 10_000; // ms
+// Narrower than this, in CSS px, an open panel would cover the body.
+const widthForPanel = 1100;
+
+export interface Actions {
+  show(scene: Kind): void;
+  togglePause(): void;
+  toggleSurface(): void;
+  reset(): void;
+  useDefaults(): void;
+}
+
+function withText(tag: string, text: string): HTMLElement {
+  return Object.assign(document.createElement(tag), { textContent: text });
+}
+
+export class Chrome {
+  readonly stage: HTMLElement;
+  readonly panel: HTMLElement;
+  readonly #root: ShadowRoot;
+  #panelPlaced = false;
+  #noticeTimer = 0;
+
+  constructor(host: HTMLElement, actions: Actions) {
+    const root = (this.#root = host.attachShadow({ mode: 'open' }));
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(chromeStyle + panelStyle);
+    root.adoptedStyleSheets = [sheet];
+    root.innerHTML = markup;
+    this.stage = this.#part('stage');
+    this.panel = this.#part('panel');
+
+    for (const kind of kindNames.toSorted()) {
+      const button = this.#part('scenes').appendChild(withText('button', kind));
+      button.onclick = () => {
+        actions.show(kind);
+      };
+    }
+    this.#part('pause').onclick = () => {
+      actions.togglePause();
+    };
+    this.#part('surface').onclick = () => {
+      actions.toggleSurface();
+    };
+    this.#part('reset').onclick = () => {
+      actions.reset();
+    };
+    this.#part('defaults').onclick = () => {
+      actions.useDefaults();
+    };
+    this.#part('settings').onclick = () => {
+      this.#openPanel(Boolean(this.panel.hidden));
+    };
+    this.#part('fullscreen').hidden = !document.fullscreenEnabled;
+    this.#part('fullscreen').onclick = () => {
+      void (host.matches(':fullscreen') ? document.exitFullscreen() : host.requestFullscreen());
+    };
+    this.stage.onpointerdown = () => {
+      this.stage.classList.add('touched');
+    };
+    this.showSource(null);
+  }
+
+  showScene(scene: Kind, canvas: HTMLCanvasElement): void {
+    const { solid, hint } = stages[scene];
+    for (const button of this.#part('scenes').children) {
+      button.ariaPressed = String(button.textContent === scene);
+    }
+    this.stage.replaceChildren(canvas);
+    this.stage.className = solid ? 'solid' : '';
+    this.stage.ariaLabel = `Simulation: ${scene}. ${hint}`;
+    this.#part('hint').textContent = hint;
+    this.#part('surface').hidden = !solid;
+    this.#part('failure').hidden = true;
+    this.panel.style.visibility = '';
+    if (!this.#panelPlaced) this.#openPanel(this.stage.clientWidth >= widthForPanel);
+  }
+
+  showSwitches(paused: boolean, surface: boolean): void {
+    this.#part('pause').ariaPressed = String(paused);
+    this.#part('pause').title = paused ? 'Play' : 'Pause';
+    this.#part('surface').ariaPressed = String(surface);
+  }
+
+  showSource(address: string | null): void {
+    this.#part('source').hidden = !address;
+    if (address) this.#part('source').setAttribute('href', address);
+  }
+
+  showStats({ backend, device, fps, solver, figures }: Stats): void {
+    this.#part('readout').hidden = false;
+    this.#part('backend').textContent = backend;
+    this.#part('device').textContent = device;
+    const rows = {
+      fps: fps > 0 ? fps.toFixed(fps < 10 ? 1 : 0) : '–',
+      'solver ms': solver > 0 ? solver.toFixed(solver < 10 ? 2 : 0) : '–',
+      ...figures,
+    };
+    this.#part('figures').replaceChildren(
+      ...Object.entries(rows).flatMap(([label, value]: [string, number | string]) => [
+        withText('dt', label),
+        withText('dd', value.toLocaleString('en')),
+      ]),
+    );
+  }
+
+  /** Shows a passing message, or with an empty one hides it. */
+  notify(text: string): void {
+    const notice = this.#part('notice');
+    notice.hidden = text === '';
+    notice.textContent = text;
+    clearTimeout(this.#noticeTimer);
+    if (text) this.#noticeTimer = setTimeout(() => (notice.hidden = true), noticeTime);
+  }
+
+  /** Shows why nothing runs. */
+  showFailure(text: string, offerDefaults: boolean): void {
+    const failure = this.#part('failure');
+    failure.hidden = false;
+    failure.firstElementChild?.replaceChildren(text);
+    this.#part('defaults').hidden = !offerDefaults;
+    this.#part('readout').hidden = true;
+    this.#part('hint').textContent = '';
+    this.panel.style.visibility = 'hidden';
+  }
+
+  #openPanel(open: boolean): void {
+    this.#panelPlaced = true;
+    this.panel.hidden = !open;
+    this.#part('settings').ariaExpanded = String(open);
+  }
+
+  #part(id: string): HTMLElement {
+    return this.#root.getElementById(id) as HTMLElement;
+  }
+}

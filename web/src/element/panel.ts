@@ -1,0 +1,193 @@
+// The panel, made from the engine's table of parameters. It holds no values of its own.
+import GUI, { type Controller } from 'lil-gui';
+
+import type { Body } from '../body.js';
+import { kinds } from '../generated/tables.js';
+import type { ParameterInfo, Value } from '../parameters.js';
+import { readRows } from './npy.js';
+import { formatValue, parseValue } from './settings.js';
+
+const sliderSteps = 1000;
+
+export interface PanelHost {
+  /** Applies a value, or shows why it was refused. */
+  change(name: string, value: Value): void;
+  complain(error: unknown): void;
+}
+
+/** Maps a slider's travel, from 0 to 1, onto a parameter's panel range. */
+function scaleOf({ panel: [low, high], logarithmic, type }: ParameterInfo) {
+  // A logarithmic range that starts at zero is shifted to span three decades.
+  const shift = low > 0 ? 0 : (high - low) / 1000 - low;
+  const warp = (value: number) => (logarithmic ? Math.log(Math.max(value, low) + shift) : value);
+  const unwarp = (warped: number) => (logarithmic ? Math.exp(warped) - shift : warped);
+  const whole = type === 'integer' || type === 'count';
+  const decimals = whole ? 0 : Math.max(Math.ceil(2 - Math.log10(high - low)), 0) + 1;
+  return {
+    steps: whole && !logarithmic ? high - low : sliderSteps,
+    travelOf: (value: number) => (warp(value) - warp(low)) / (warp(high) - warp(low)),
+    valueAt(travel: number) {
+      const value = unwarp(warp(low) + travel * (warp(high) - warp(low)));
+      if (travel === 0 || travel === 1) return travel === 0 ? low : high;
+      return Number(Number(value.toPrecision(3)).toFixed(decimals));
+    },
+  };
+}
+
+export class Panel {
+  readonly #gui: GUI;
+  readonly #body: Body;
+  readonly #host: PanelHost;
+  readonly #updates: (() => void)[] = [];
+
+  constructor(container: HTMLElement, body: Body, host: PanelHost) {
+    // lil-gui's own styles would go into the page, where a shadow root cannot see them.
+    this.#gui = new GUI({ container, injectStyles: false });
+    this.#body = body;
+    this.#host = host;
+    for (const parameter of kinds[body.kind].parameters) this.#addRows(parameter);
+    this.update();
+  }
+
+  /** Shows the body's values. */
+  update(): void {
+    for (const update of this.#updates) update();
+  }
+
+  destroy(): void {
+    this.#gui.destroy();
+  }
+
+  #addRows(parameter: ParameterInfo): void {
+    const { name, type, choices, optional } = parameter;
+    const get = () => (this.#body as Body<'lattice'>).get(name as 'cols') as Value;
+    const set = (value: Value) => {
+      this.#host.change(name, value);
+    };
+
+    if (type === 'array') {
+      this.#addFile(parameter, get, set);
+    } else if (type === 'pins') {
+      const listed = () => typeof get() !== 'string';
+      this.#add(parameter, name, () => (listed() ? 'list' : get()), [...choices, 'list']).onChange(
+        (word: string) => {
+          set(word === 'list' ? [0] : word);
+        },
+      );
+      const list = this.#add(parameter, 'nodes', () => formatValue(get()).replace(/[[\]]/g, ''));
+      list.onFinishChange((text: string) => {
+        set(parseValue(`[${text}]`));
+      });
+      this.#updates.push(() => list.show(listed()));
+    } else if (type === 'pair') {
+      // The pairs without a slider follow the canvas and the pointer.
+      if (parameter.panel[0] === parameter.panel[1]) return;
+      for (const [axis, letter] of ['x', 'y'].entries()) {
+        const pair = () => get() as number[];
+        this.#addNumber(
+          parameter,
+          `${name} ${letter}`,
+          () => pair()[axis] ?? 0,
+          (value) => {
+            set(typeof value === 'number' ? pair().with(axis, value) : value);
+          },
+        );
+      }
+    } else if (type === 'count') {
+      this.#add(parameter, `auto ${name}`, () => get() === 'auto').onChange((on: boolean) => {
+        set(on ? 'auto' : this.#body.count);
+      });
+      this.#addNumber(parameter, name, get, set);
+    } else if (optional) {
+      this.#add(parameter, name, () => get() !== null).onChange((on: boolean) => {
+        set(on ? parameter.switched_on : null);
+      });
+      this.#addNumber(parameter, `${name} at`, get, set);
+    } else {
+      this.#addNumber(parameter, name, get, set);
+    }
+  }
+
+  /** A row that shows what `read` gives: a text field, a switch, or a menu of `choices`. */
+  #add(
+    { help, unit }: ParameterInfo,
+    label: string,
+    read: () => unknown,
+    choices?: string[],
+  ): Controller {
+    const shown = { value: read() as string };
+    const row = this.#gui.add(shown, 'value', choices).name(label.replaceAll('_', ' '));
+    row.domElement.title = unit ? `${help} (${unit})` : help;
+    this.#updates.push(() => {
+      shown.value = read() as string;
+      row.updateDisplay();
+    });
+    return row;
+  }
+
+  // The field takes all that the engine accepts, while the slider spans the usual values. It is the
+  // browser's own, because lil-gui's has neither a logarithmic scale nor keys.
+  #addNumber(
+    parameter: ParameterInfo,
+    label: string,
+    get: () => Value,
+    set: (value: Value) => void,
+  ): void {
+    const row = this.#add(parameter, label, () => formatValue(get()));
+    row.onFinishChange((text: string) => {
+      set(parseValue(text));
+    });
+    this.#updates.push(() => row.show(typeof get() === 'number'));
+    if (parameter.panel[0] === parameter.panel[1]) return;
+
+    const scale = scaleOf(parameter);
+    const slider = Object.assign(document.createElement('input'), {
+      type: 'range',
+      max: String(scale.steps),
+      ariaLabel: `${label.replaceAll('_', ' ')} slider`,
+    });
+    const chosen = () => scale.valueAt(slider.valueAsNumber / scale.steps);
+    const paint = () => {
+      slider.style.setProperty('--travel', `${(100 * slider.valueAsNumber) / scale.steps}%`);
+      slider.ariaValueText = formatValue(get());
+    };
+    // What remakes or resizes the body waits until the slider is let go.
+    const costly = parameter.restarts || parameter.type === 'count';
+    slider.addEventListener(costly ? 'change' : 'input', () => {
+      set(chosen());
+    });
+    slider.addEventListener('input', () => {
+      if (costly) row.setValue(String(chosen()));
+      paint();
+    });
+    this.#updates.push(() => {
+      const value = get();
+      // Left alone when it already gives this value, or a key could never move it past a rounding.
+      if (typeof value === 'number' && value !== chosen()) {
+        slider.valueAsNumber = scale.travelOf(value) * scale.steps;
+      }
+      paint();
+    });
+    row.$widget.prepend(slider);
+  }
+
+  #addFile(parameter: ParameterInfo, get: () => Value, set: (value: Value) => void): void {
+    const input = Object.assign(document.createElement('input'), { type: 'file', accept: '.npy' });
+    input.addEventListener('change', () => {
+      const file = input.files?.[0];
+      input.value = '';
+      if (!file) return;
+      readRows(file, parameter).then(set, (error: unknown) => {
+        this.#host.complain(error);
+      });
+    });
+    const press = () => {
+      if (get() === null) input.click();
+      else set(null);
+    };
+    const row = this.#add(parameter, parameter.name, () => press);
+    this.#updates.push(() =>
+      row.name(get() === null ? `Load ${parameter.name} from .npy` : `Clear ${parameter.name}`),
+    );
+  }
+}

@@ -1,0 +1,179 @@
+// Loads the engine, and is the JavaScript side of engine/calls.hpp. All worlds share one instance.
+import { BillowError, errorKinds } from './error.js';
+import { packedModule } from './generated/module.js';
+import type { Value } from './parameters.js';
+
+type Address = number;
+/** Negative when the call threw: pass it to `checked`. */
+type Result = number;
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  allocate_words(count: number): Result;
+  free_words(words: Address): void;
+  receive(receiver: Address, from: Address, bytes: number): void;
+
+  stage_key(bytes: number): Result;
+  stage_none(): void;
+  stage_number(number: number): void;
+  stage_flag(flag: boolean): void;
+  stage_text(bytes: number): Result;
+  stage_list(count: number): Result;
+  stage_array(count: number): Result;
+  draft_new(kind: number): Result;
+  draft_copy(world: Address, body: number): Result;
+  draft_set(): Result;
+
+  world_new(backend: number, device: number): Result;
+  world_free(world: Address): void;
+  world_backend(world: Address): number;
+  world_step(world: Address, frameTime: number, frames: number): Result;
+  world_finish(world: Address): Result;
+
+  body_add(world: Address): Result;
+  body_update(world: Address, body: number): Result;
+  body_get(world: Address, body: number): Result;
+  body_remove(world: Address, body: number): Result;
+  body_reset(world: Address, body: number): Result;
+  body_count(world: Address, body: number): Result;
+  body_grab(world: Address, body: number, node: number, x: number, y: number, z: number): Result;
+  body_release(world: Address, body: number, node: number): Result;
+  body_request(
+    world: Address,
+    body: number,
+    first: number,
+    count: number,
+    firstColumn: number,
+    columns: number,
+    out: Address,
+  ): Result;
+  body_write(world: Address, body: number, first: number, rows: Address, numbers: number): Result;
+  body_steer(world: Address, particles: number, count: number): Result;
+  body_springs(world: Address, lattice: number): Result;
+
+  vertices_new(world: Address, body: number): Result;
+  vertices_free(vertices: Address): void;
+  vertices_update(vertices: Address, lead: number): Result;
+  vertices_triangles(vertices: Address, out: Address): void;
+  vertices_uvs(vertices: Address, out: Address): void;
+
+  viewer_new(): Result;
+  viewer_free(viewer: Address): void;
+  viewer_resize(viewer: Address, width: number, height: number): void;
+  clock_advance(viewer: Address, elapsed: number, stepCost: number): number;
+  camera_frame(viewer: Address, world: Address, lattice: number): Result;
+  camera_orbit(viewer: Address, x: number, y: number): void;
+  camera_pan(viewer: Address, x: number, y: number): void;
+  camera_zoom(viewer: Address, notches: number): void;
+  camera_describe(viewer: Address): void;
+  camera_pick(
+    viewer: Address,
+    positions: Address,
+    nodes: number,
+    x: number,
+    y: number,
+    reach: number,
+  ): number;
+  camera_drag(viewer: Address, x: number, y: number): void;
+  quality_start(viewer: Address, count: number, cap: number): void;
+  quality_observe(viewer: Address, frameTime: number, workTime: number): Result;
+  quality_tier(viewer: Address): void;
+  trail_fade(seconds: number): number;
+}
+
+/** Set once `loadEngine` has resolved. */
+export let wasm: Exports;
+
+// Views of the engine's memory. Any call that allocates can replace them, so index them after it.
+export let bytes: Uint8Array<ArrayBuffer>;
+export let words: Uint32Array<ArrayBuffer>;
+export let floats: Float32Array<ArrayBuffer>;
+export let doubles: Float64Array<ArrayBuffer>;
+
+let given: Value = null;
+let failure = new BillowError('bad_input', '');
+let loading: Promise<void> | undefined;
+const decoder = new TextDecoder();
+
+function viewMemory(): void {
+  const { buffer } = wasm.memory;
+  bytes = new Uint8Array(buffer);
+  words = new Uint32Array(buffer);
+  floats = new Float32Array(buffer);
+  doubles = new Float64Array(buffer);
+}
+
+export function textAt(address: Address, length: number): string {
+  return decoder.decode(bytes.subarray(address, address + length));
+}
+
+export function wordAt(address: Address, index = 0): number {
+  return words[(address >> 2) + index] ?? 0;
+}
+
+export function checked(result: Result): number {
+  if (result < 0) throw failure;
+  return result;
+}
+
+/** The value that the last call gave. */
+export function takeValue(): Value {
+  const value = given;
+  given = null;
+  return value;
+}
+
+/** Runs `use` with room for `count` 32-bit numbers. */
+export function withWords<T>(count: number, use: (address: Address) => T): T {
+  const address = checked(wasm.allocate_words(count));
+  try {
+    return use(address);
+  } finally {
+    wasm.free_words(address);
+  }
+}
+
+// Parameters are floats. This gives back 0.9 for the float that is nearest to 0.9.
+function tidy(number: number): number {
+  const short = Number(number.toPrecision(7));
+  return !Number.isInteger(number) && Math.fround(short) === number ? short : number;
+}
+
+const valueImports = {
+  take_number(number: number) {
+    given = tidy(number);
+  },
+  take_flag(flag: number) {
+    given = flag !== 0;
+  },
+  take_text(text: Address, length: number) {
+    given = textAt(text, length);
+  },
+  take_list(numbers: Address, count: number) {
+    given = Array.from(doubles.subarray(numbers >> 3, (numbers >> 3) + count), tidy);
+  },
+  take_array(numbers: Address, count: number) {
+    given = floats.slice(numbers >> 2, (numbers >> 2) + count);
+  },
+  take_error(kind: number, key: Address, length: number) {
+    const message = takeValue() as string;
+    failure = new BillowError(errorKinds[kind] ?? 'device', message, textAt(key, length));
+  },
+};
+
+async function instantiate(deviceImports: WebAssembly.ModuleImports): Promise<void> {
+  const packed = Uint8Array.from(atob(packedModule), (letter) => letter.charCodeAt(0));
+  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream('gzip'));
+  const { instance } = await WebAssembly.instantiate(await new Response(unpacked).arrayBuffer(), {
+    billow: { ...valueImports, ...deviceImports },
+    env: { emscripten_notify_memory_growth: viewMemory },
+  });
+  wasm = instance.exports as unknown as Exports;
+  viewMemory();
+  wasm._initialize();
+}
+
+export function loadEngine(deviceImports: WebAssembly.ModuleImports): Promise<void> {
+  return (loading ??= instantiate(deviceImports));
+}

@@ -1,0 +1,147 @@
+import { adapterName, canRunEngine, openDevice } from './adapter.js';
+import { Body, type BodyOptions, type Kind } from './body.js';
+import { Device, deviceImports } from './device.js';
+import { editDraft } from './draft.js';
+import { BillowError, checkOptions, oneOf, reject } from './error.js';
+import { kinds } from './generated/tables.js';
+import { timeOnGpu } from './timing.js';
+import { checked, loadEngine, wasm } from './wasm.js';
+
+/** In the order of `billow::Backend`. */
+export const backends = ['auto', 'cpu', 'gpu'] as const;
+export type Backend = (typeof backends)[number];
+
+export const kindNames = Object.keys(kinds) as Kind[];
+
+export interface WorldOptions {
+  /**
+   * `auto`, the default, takes whichever is faster for the first body, and never a software adapter.
+   * `gpu` takes any adapter and fails when there is none.
+   */
+  backend?: Backend;
+  /** Your own device, so that you can draw from the world's buffers. The world never destroys it. */
+  device?: GPUDevice;
+}
+
+/** Loads the engine on first use, and makes an empty world. */
+export async function createWorld(options: WorldOptions = {}): Promise<World> {
+  checkOptions(options, ['backend', 'device']);
+  const backend = oneOf('backend', backends, options.backend ?? 'auto');
+  const given = options.device;
+  if (given !== undefined && Object.prototype.toString.call(given) !== '[object GPUDevice]') {
+    reject('device', 'a GPUDevice', given);
+  }
+  await loadEngine(deviceImports);
+  const found = backend === 'cpu' ? null : (given ?? (await openDevice()));
+  const gpu = found && canRunEngine(found) ? found : null;
+  if (backend === 'gpu' && !gpu) {
+    const cause = found ? "the device is below WebGPU's default limits" : 'there is no adapter';
+    throw new BillowError('no_device', `backend "gpu" needs WebGPU, and ${cause}`, 'backend');
+  }
+  return new World(backend, gpu, gpu !== given);
+}
+
+/** Bodies that step together on one back end. `createWorld` makes one. */
+export class World {
+  /** @internal Changes whenever a body may have moved. */
+  revision = 0;
+  /** @internal */
+  readonly link: Device | null;
+  /** @internal */
+  readonly members = new Set<Body>();
+  readonly #ownsDevice: boolean;
+  #address: number;
+
+  /** @internal */
+  constructor(backend: Backend, gpu: GPUDevice | null, ownsDevice: boolean) {
+    this.link = gpu && new Device(gpu);
+    this.#ownsDevice = ownsDevice;
+    this.#address = checked(wasm.world_new(backends.indexOf(backend), this.link?.handle ?? 0));
+  }
+
+  /** @internal */
+  get address(): number {
+    if (this.#address === 0) throw new BillowError('stale_handle', 'the world was disposed of');
+    return this.#address;
+  }
+
+  /** @internal The address, for a call that changes a body. */
+  changing(): number {
+    // Wraps while it is still a small integer, which JavaScript engines do not allocate.
+    this.revision = (this.revision + 1) & 0x3fffffff;
+    return this.address;
+  }
+
+  /** `auto` only until the first body is added. */
+  get backend(): Backend {
+    return backends[wasm.world_backend(this.address)] ?? 'auto';
+  }
+
+  /** Null unless the world runs on the GPU. */
+  get device(): GPUDevice | null {
+    return this.link && this.backend === 'gpu' ? this.link.gpu : null;
+  }
+
+  /** The adapter's name, or "WebAssembly SIMD". */
+  get deviceName(): string {
+    const { device } = this;
+    return device ? adapterName(device) : 'WebAssembly SIMD';
+  }
+
+  /** In the order they were added. */
+  get bodies(): Body[] {
+    return [...this.members];
+  }
+
+  add<K extends Kind>(kind: K, parameters: BodyOptions<K> = {}): Body<K> {
+    checked(wasm.draft_new(kindNames.indexOf(oneOf('kind', kindNames, kind))));
+    editDraft(kind, parameters);
+    const body = new Body(this, kind, checked(wasm.body_add(this.address)));
+    this.members.add(body);
+    return body;
+  }
+
+  /**
+   * Advances by `frames` frames of `frameTime` seconds each. On the GPU it returns once the work is
+   * queued.
+   */
+  step(frameTime: number, frames = 1): void {
+    checked(wasm.world_step(this.changing(), frameTime, frames));
+  }
+
+  /** Steps at once as `step` does, and resolves to the milliseconds that the solver took. */
+  async timeStep(frameTime: number, frames = 1): Promise<number> {
+    const step = () => {
+      this.step(frameTime, frames);
+    };
+    if (this.link && this.backend === 'gpu') return timeOnGpu(this.link, step);
+    const start = performance.now();
+    step();
+    return performance.now() - start;
+  }
+
+  /** Waits for all queued work, and rejects if the device failed. */
+  async finish(): Promise<void> {
+    const { device, link } = this;
+    if (device && link) {
+      link.track(device.queue.onSubmittedWorkDone());
+      await link.settle();
+    }
+    checked(wasm.world_finish(this.address));
+  }
+
+  /** Returns every body to its start. */
+  reset(): void {
+    for (const body of this.members) body.reset();
+  }
+
+  /** Frees the bodies, and the device if the world opened it. Calling it again does nothing. */
+  dispose(): void {
+    if (this.#address === 0) return;
+    for (const body of this.members) body.remove();
+    wasm.world_free(this.#address);
+    this.#address = 0;
+    this.link?.close();
+    if (this.#ownsDevice) this.link?.gpu.destroy();
+  }
+}
