@@ -19,3 +19,7 @@ dependencies:
   - indicators=2.3
   - doctest=2.5.2
   - reproc-cpp=14.2.8.post0
+  - glfw=3.5.1
+  - imgui=1.92.8
+  - libpng=1.6.59
+  - zlib=1.3.2

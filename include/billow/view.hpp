@@ -36,6 +36,7 @@ struct OrbitCamera {
   float yaw = 0.5F;            // rad about y; at zero the camera looks along -z
   float pitch = 0.2F;          // rad above the target
   float field_of_view = 0.6F;  // rad, from top to bottom
+  float shift = 0;  // of the target to the right, as a share of the width, to clear a panel
 
   // Keeps the direction, and moves so that `bounds` just fit a picture of `size`.
   void frame(const Bounds& bounds, Float2 size);

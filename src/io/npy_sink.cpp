@@ -13,9 +13,12 @@ constexpr std::size_t piece = std::size_t{1} << 18;
 class NpySink final : public Sink {
  public:
   NpySink(const std::filesystem::path& file, const Scene& scene, Samples samples)
-      : file_(file), samples_(samples.count()), elements_(element_count(scene)) {
+      : file_(file), plan_(samples), samples_(samples.count()), elements_(element_count(scene)) {
     for (const SceneBody& body : scene.bodies) columns_ = std::max(columns_, dimensions(body.def));
   }
+
+  [[nodiscard]] int samples() const override { return plan_.count(); }
+  [[nodiscard]] int after(int frame) const override { return plan_.after(frame); }
 
   void add(World& world, int /*frame*/) override {
     if (added_ == 0) begin();
@@ -56,6 +59,7 @@ class NpySink final : public Sink {
   }
 
   AtomicFile file_;
+  Samples plan_;
   std::size_t samples_;
   std::size_t elements_;
   int columns_ = 2;

@@ -1,0 +1,28 @@
+# The renderer: pictures of a world, drawn with WebGPU.
+add_library(billow_render STATIC
+  framing.cpp
+  lattice_mesh.cpp
+  particle_layer.cpp
+  renderer.cpp
+  shaders.cpp
+  source.cpp
+  stage.cpp
+  webgpu.cpp)
+add_library(billow::render ALIAS billow_render)
+billow_embed(billow_render billow::render::shaders
+  shaders/gather.wgsl
+  shaders/grid_normals.wgsl
+  shaders/splat.wgsl
+  shaders/stage.wgsl
+  shaders/surface.wgsl
+  shaders/trails.wgsl
+  shaders/wires.wgsl)
+target_link_libraries(billow_render PUBLIC billow_core PRIVATE billow_internal)
+
+# Sinks that write those pictures to .png, .mp4 and .gif files.
+find_package(PNG REQUIRED)
+find_package(reproc++ CONFIG REQUIRED)
+add_library(billow_pictures STATIC filming_sink.cpp png_sink.cpp video_sink.cpp)
+add_library(billow::pictures ALIAS billow_pictures)
+target_include_directories(billow_pictures PRIVATE ..)
+target_link_libraries(billow_pictures PUBLIC billow_render billow_io PRIVATE PNG::PNG reproc++)

@@ -10,8 +10,9 @@ namespace {
 
 constexpr float nearest_depth = 0.01F;  // of the camera's distance
 constexpr float steepest_pitch = 1.55F;
-constexpr float framed_share = 0.92F;  // of the picture
-constexpr double longest_frame = 0.1;  // s
+constexpr float framed_share = 0.92F;    // of the picture
+constexpr double longest_frame = 0.1;    // s
+constexpr double busy_frame = 1.0 / 60;  // s of stepping in a frame, for a solver that is behind
 
 Float3 along(Float3 from, Float3 direction, float length) {
   return {from[0] + direction[0] * length, from[1] + direction[1] * length,
@@ -29,7 +30,7 @@ struct Lens {
         right(camera.right()),
         up(camera.up()),
         forward(camera.forward()),
-        centre{size[0] / 2, size[1] / 2},
+        centre{size[0] * (0.5F + camera.shift), size[1] / 2},
         focal(centre[1] / std::tan(camera.field_of_view / 2)) {}
 
   // The pixel and the depth.
@@ -84,12 +85,13 @@ void OrbitCamera::frame(const Bounds& bounds, Float2 size) {
   const Float3 half = along({}, along(bounds.high, bounds.low, -1), 0.5F);
   target = along(bounds.low, half, 1);
   const float slope = std::tan(field_of_view / 2) * framed_share;
+  const float width = size[0] * (1 - 2 * std::abs(shift));
   distance = 1e-6F;
   for (int corner = 0; corner < 8; ++corner) {
     Float3 offset = half;
     for (int axis = 0; axis < 3; ++axis) offset[axis] *= (corner >> axis & 1) != 0 ? 1 : -1;
     const float across =
-        std::max(std::abs(dot(offset, right())) * size[1] / size[0], std::abs(dot(offset, up())));
+        std::max(std::abs(dot(offset, right())) * size[1] / width, std::abs(dot(offset, up())));
     distance = std::max(distance, across / slope - dot(offset, forward()));
   }
 }
@@ -132,7 +134,8 @@ Matrix4 OrbitCamera::view_projection(Float2 size) const {
     for (int column = 0; column < 3; ++column) matrix[4 * column + row] = axis[column] * scale;
     matrix[12 + row] = -dot(axis, lens.eye) * scale;
   };
-  set_row(0, lens.right, lens.focal / lens.centre[0]);
+  set_row(0, along(lens.right, lens.forward, shift * size[0] / lens.focal),
+          2 * lens.focal / size[0]);
   set_row(1, lens.up, lens.focal / lens.centre[1]);
   matrix[14] = distance * nearest_depth;
   set_row(3, lens.forward, 1);
@@ -177,7 +180,8 @@ Float3 OrbitCamera::drag(Float3 anchor, Float2 pixel, Float2 size) const {
 
 int FrameClock::advance(double elapsed, double step_cost) {
   if (!(elapsed > 0)) return 0;
-  elapsed = std::min(elapsed, step_cost >= step_ ? step_ : std::max(longest_frame, step_));
+  const double longest = step_cost < step_ ? longest_frame : step_ * busy_frame / step_cost;
+  elapsed = std::min(elapsed, std::max(longest, step_));
   owed_ += elapsed;
   // The count that suits this display is kept while it is nearly right. Otherwise jitter would give
   // a 60 Hz display runs of no step and two steps.

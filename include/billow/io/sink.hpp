@@ -25,8 +25,14 @@ class Sink {
  public:
   virtual ~Sink() = default;
 
-  // Records the world, which holds the scene's bodies after `frame` frames. Call it for each of the
-  // samples, in order.
+  // The options to make the world with. A sink that draws adds its device to them.
+  virtual WorldOptions prepare(WorldOptions options) { return options; }
+  // How many frames the output will hold.
+  [[nodiscard]] virtual int samples() const = 0;
+  // The next frame that the sink must see, which need not be one that it keeps.
+  [[nodiscard]] virtual int after(int frame) const = 0;
+  // Shows it the world, which holds the scene's bodies after `frame` frames. Call it for frame 0,
+  // and then for each that after() names, up to the scene's last.
   virtual void add(World& world, int frame) = 0;
   virtual void commit() = 0;
 };

@@ -1,0 +1,78 @@
+// Draws a world with WebGPU: straight from the solver's buffers when the two share a device, and
+// from an upload otherwise.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "billow/view.hpp"
+#include "billow/world.hpp"
+
+struct WGPUTextureViewImpl;
+
+namespace billow::render {
+
+// In pixels.
+struct Size {
+  int width = 1920;
+  int height = 1080;
+
+  [[nodiscard]] Float2 floats() const {
+    return {static_cast<float>(width), static_cast<float>(height)};
+  }
+  bool operator==(const Size&) const = default;
+};
+
+// The longest side that every WebGPU device can draw.
+inline constexpr int max_side = 8192;
+
+enum class LatticeStyle : std::uint8_t { springs, surface };
+
+struct View {
+  OrbitCamera camera{};
+  Bounds stage{};  // where the 3D bodies are: it is lit and shadowed, and stands on the ground
+  LatticeStyle style = LatticeStyle::springs;
+  double elapsed = 0;  // simulated seconds since the last draw, by which trails grow and fade
+  double lead = 0;     // see FrameClock::lead
+};
+
+// Where the world's lattices start and will probably hang.
+Bounds starting_bounds(const World& world);
+// Where they are now, judged from a sample of their rows, and their floors if those are near.
+Bounds current_bounds(World& world);
+
+// Options for a world that will be drawn. They get a device, on a software adapter if there is no
+// other, and Backend::automatic takes a real GPU at any size, as that saves an upload each frame.
+// Throws ErrorKind::no_device if there is no adapter.
+WorldOptions for_drawing(WorldOptions options = {});
+
+class Renderer {
+ public:
+  // A null device means the one of for_drawing().
+  explicit Renderer(const std::shared_ptr<gpu::Device>& device, Size size = {});
+  ~Renderer();
+  Renderer(const Renderer&) = delete;
+  Renderer& operator=(const Renderer&) = delete;
+
+  // A new size clears the trails.
+  void resize(Size size);
+  [[nodiscard]] Size size() const;
+  void clear_trails();
+
+  // Queues a picture of every body. The particles' box is fitted to it, in front of the 3D bodies.
+  void draw(World& world, const View& view);
+  // Adds to the trails as draw() does, for a frame that nobody will see.
+  void draw_trails(World& world, const View& view);
+
+  // Waits for the picture, and copies it from the top row down, as 8-bit sRGB with opaque alpha.
+  void read(std::span<std::uint8_t> rgba);
+  // The picture as a WGPUTextureView of format RGBA8Unorm, valid until the size changes.
+  [[nodiscard]] WGPUTextureViewImpl* picture() const;
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace billow::render

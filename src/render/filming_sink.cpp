@@ -1,0 +1,83 @@
+#include "render/filming_sink.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace billow::render {
+namespace {
+
+// By then a trail has lost all but a 500th of its brightness.
+constexpr double trail_seconds = 2.05;
+constexpr double camera_lag = 0.12;  // s
+
+}  // namespace
+
+FilmingSink::FilmingSink(const io::Scene& scene, std::optional<int> every, Size size,
+                         LatticeStyle style)
+    : frames_(scene.frames), fps_(scene.fps), every_(every), size_(size), view_{.style = style} {
+  for (const io::SceneBody& body : scene.bodies) {
+    if (std::holds_alternative<ParticlesDef>(body.def)) {
+      trail_frames_ = static_cast<int>(std::ceil(trail_seconds * fps_));
+    }
+  }
+}
+
+WorldOptions FilmingSink::prepare(WorldOptions options) {
+  options = for_drawing(std::move(options));
+  renderer_.emplace(options.device, size_);
+  return options;
+}
+
+int FilmingSink::samples() const {
+  return every_ ? io::Samples{frames_, *every_}.count() : 1;
+}
+
+// The first frame to keep that is not before `frame`.
+int FilmingSink::kept_from(int frame) const {
+  if (!every_) return frames_;
+  return frame + std::min((*every_ - frame % *every_) % *every_, frames_ - frame);
+}
+
+int FilmingSink::after(int frame) const {
+  return std::max(frame + 1, kept_from(frame + 1) - trail_frames_);
+}
+
+// A still frames the bodies as they are. A film frames all that they have visited, so that its
+// camera only ever draws back.
+void FilmingSink::aim(World& world, int frame) {
+  const Bounds now = current_bounds(world);
+  if (!every_) {
+    view_.stage = now;
+  } else if (frame == 0) {
+    view_.stage = visited_ = merge(starting_bounds(world), now);
+  } else {
+    visited_ = merge(visited_, now);
+    const double seconds = (frame - std::exchange(aimed_at_, frame)) / fps_;
+    const auto share = static_cast<float>(1 - std::exp(-seconds / camera_lag));
+    for (int axis = 0; axis < 3; ++axis) {
+      view_.stage.low[axis] = std::lerp(view_.stage.low[axis], visited_.low[axis], share);
+      view_.stage.high[axis] = std::lerp(view_.stage.high[axis], visited_.high[axis], share);
+    }
+  }
+  view_.camera.frame(view_.stage, size_.floats());
+}
+
+void FilmingSink::add(World& world, int frame) {
+  if (!renderer_) renderer_.emplace(world.device(), size_);
+  const int wait = kept_from(frame) - frame;
+  if (wait > trail_frames_) return;
+  if (wait == trail_frames_) renderer_->clear_trails();
+  view_.elapsed = frame == 0 ? 0 : 1 / fps_;
+  if (wait > 0) {
+    renderer_->draw_trails(world, view_);
+    return;
+  }
+  aim(world, frame);
+  renderer_->draw(world, view_);
+  rgba_.resize(std::size_t{4} * size_.width * size_.height);
+  renderer_->read(rgba_);
+  keep(rgba_, frame);
+}
+
+}  // namespace billow::render

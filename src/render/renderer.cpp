@@ -1,0 +1,194 @@
+#include "billow/render/renderer.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <format>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "billow/error.hpp"
+#include "render/lattice_mesh.hpp"
+#include "render/particle_layer.hpp"
+#include "render/source.hpp"
+#include "render/stage.hpp"
+
+namespace billow::render {
+namespace {
+
+// Pixels in one readback, which bounds the staging memory.
+constexpr int band_pixels = 1 << 22;
+
+std::shared_ptr<NativeDevice> native(const std::shared_ptr<gpu::Device>& device) {
+  auto found = std::dynamic_pointer_cast<NativeDevice>(device ? device : for_drawing().device);
+  if (!found) throw Error(ErrorKind::bad_input, "device must come from open_gpu", "device");
+  return found;
+}
+
+struct BodyState {
+  Source source;
+  LatticeMesh mesh;
+};
+
+}  // namespace
+
+struct Renderer::Impl {
+  explicit Impl(std::shared_ptr<NativeDevice> opened)
+      : device(std::move(opened)), recorder(*device) {}
+
+  std::shared_ptr<NativeDevice> device;
+  Recorder recorder;
+  Size size{0, 0};
+  Texture picture;
+  Texture backdrop;  // the 3D bodies, when particles go over them
+  Storage readback;
+  std::map<std::uint64_t, BodyState> bodies;
+  // Made on first use, as each compiles shaders.
+  std::optional<ParticleLayer> particle_layer;
+  std::optional<LatticeKernels> kernels;
+  std::optional<Stage> stage;
+  // Kept between frames for their capacity.
+  std::vector<ParticleBody> particles;
+  std::vector<Mesh> meshes;
+  std::vector<Wires> wires;
+
+  void add_lattice(BodyState& state, const LatticeDef& def, std::span<const DevicePart> parts,
+                   const View& view) {
+    if (!kernels) kernels.emplace(*device);
+    state.mesh.update(recorder, *kernels, def, parts, view, size);
+    meshes.push_back(state.mesh.mesh());
+    if (view.style == LatticeStyle::surface) return;
+    meshes.back().only_shadow = true;
+    wires.push_back(state.mesh.wires());
+  }
+
+  void draw(World& world, const View& view, bool only_trails) {
+    recorder.discard();
+    std::erase_if(bodies, [&](const auto& entry) {
+      return !std::ranges::binary_search(world.bodies(), entry.first, {}, &Body::id);
+    });
+    particles.clear();
+    meshes.clear();
+    wires.clear();
+    std::optional<float> floor;
+    for (const Body body : world.bodies()) {
+      BodyState& state = bodies[body.id];
+      const BodyDef& def = world.definition(body);
+      if (const auto* field = std::get_if<ParticlesDef>(&def)) {
+        particles.push_back({field, state.source.parts(*device, world, body)});
+      } else if (!only_trails) {
+        const auto& lattice = std::get<LatticeDef>(def);
+        add_lattice(state, lattice, state.source.parts(*device, world, body), view);
+        if (lattice.floor) floor = std::min(*lattice.floor, floor.value_or(*lattice.floor));
+      }
+    }
+
+    const bool layered = !meshes.empty() && !particles.empty();
+    if (layered && !backdrop.view) {
+      backdrop = make_texture(*device, size, picture_format,
+                              WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding);
+    }
+    if (!meshes.empty()) {
+      if (!stage) stage.emplace(*device);
+      stage->draw(recorder, meshes, wires, floor, view, size,
+                  (layered ? backdrop : picture).view.get());
+    }
+    if (!particles.empty()) {
+      if (!particle_layer) particle_layer.emplace(*device);
+      particle_layer->draw(recorder, particles, view, size,
+                           layered ? backdrop.view.get() : nullptr, picture.view.get());
+    }
+    if (world.bodies().empty()) {
+      wgpuRenderPassEncoderEnd(recorder.begin_pass(picture.view.get()).get());
+    }
+    recorder.submit();
+  }
+};
+
+WorldOptions for_drawing(WorldOptions options) {
+  if (!options.device) options.device = open_gpu();
+  if (!options.device) {
+    throw Error(ErrorKind::no_device,
+                "drawing needs a WebGPU adapter and none was found; install a Vulkan driver, or "
+                "Mesa's lavapipe to draw without a GPU");
+  }
+  if (options.backend == Backend::automatic) {
+    options.backend = options.device->info().software ? Backend::cpu : Backend::gpu;
+  }
+  return options;
+}
+
+Renderer::Renderer(const std::shared_ptr<gpu::Device>& device, Size size)
+    : impl_(std::make_unique<Impl>(native(device))) {
+  resize(size);
+}
+
+Renderer::~Renderer() = default;
+
+void Renderer::resize(Size size) {
+  const std::uint64_t most_pixels = impl_->device->info().limits.binding_bytes / 4;
+  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > max_side ||
+      std::uint64_t{1} * size.width * size.height > most_pixels) {
+    throw Error(ErrorKind::bad_input,
+                std::format("size must be from 1 to {} pixels a side and at most {} in all, not {}x{}",
+                            max_side, most_pixels, size.width, size.height),
+                "size");
+  }
+  if (size == impl_->size) return;
+  impl_->picture = make_texture(*impl_->device, size, picture_format,
+                                WGPUTextureUsage_StorageBinding | WGPUTextureUsage_RenderAttachment |
+                                    WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopySrc);
+  impl_->backdrop = {};
+  impl_->size = size;
+}
+
+Size Renderer::size() const {
+  return impl_->size;
+}
+
+void Renderer::clear_trails() {
+  if (impl_->particle_layer) impl_->particle_layer->clear_trails();
+}
+
+void Renderer::draw(World& world, const View& view) {
+  impl_->draw(world, view, false);
+}
+
+void Renderer::draw_trails(World& world, const View& view) {
+  impl_->draw(world, view, true);
+}
+
+void Renderer::read(std::span<std::uint8_t> rgba) {
+  Impl& self = *impl_;
+  const auto width = static_cast<std::uint32_t>(self.size.width);
+  const auto height = static_cast<std::uint32_t>(self.size.height);
+  const std::size_t row_bytes = std::size_t{4} * width;
+  if (rgba.size() != row_bytes * height) {
+    throw Error(ErrorKind::bad_input, "rgba must hold four bytes for each pixel", "rgba");
+  }
+  const std::uint32_t pitch = 256 * groups_for(row_bytes, 256);
+  const std::uint32_t band = std::min(band_pixels / width, height);
+  self.readback.resize(*self.device, std::uint64_t{pitch} * band);
+  for (std::uint32_t top = 0; top < height; top += band) {
+    const WGPUExtent3D extent{width, std::min(band, height - top), 1};
+    const WGPUTexelCopyTextureInfo from{self.picture.texture.get(), 0, {0, top, 0},
+                                        WGPUTextureAspect_All};
+    const WGPUTexelCopyBufferInfo to{{0, pitch, extent.height}, self.readback.handle()};
+    wgpuCommandEncoderCopyTextureToBuffer(self.recorder.encoder(), &from, &to, &extent);
+    self.recorder.submit();
+    self.device->read(self.readback.id(), 0, std::uint64_t{pitch} * extent.height,
+                      [&](std::span<const std::byte> bytes) {
+                        for (std::size_t y = 0; y < extent.height; ++y) {
+                          std::memcpy(&rgba[(top + y) * row_bytes], &bytes[y * pitch], row_bytes);
+                        }
+                      });
+    self.device->finish();
+  }
+}
+
+WGPUTextureViewImpl* Renderer::picture() const {
+  return impl_->picture.view.get();
+}
+
+}  // namespace billow::render
