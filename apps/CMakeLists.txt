@@ -2,17 +2,28 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(indicators CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
-add_executable(billow
+add_library(billow_commands OBJECT
   billow/arguments.cpp
   billow/console.cpp
+  billow/demo.cpp
   billow/info.cpp
   billow/main.cpp
   billow/outputs.cpp
   billow/progress.cpp
   billow/run.cpp)
-target_link_libraries(billow PRIVATE
+target_link_libraries(billow_commands PUBLIC
   billow::io CLI11::CLI11 indicators::indicators nlohmann_json::nlohmann_json)
 # These run for microseconds, and optimizing CLI11 and nlohmann_json would take longer than
 # compiling the rest of the program.
 set_source_files_properties(billow/arguments.cpp billow/console.cpp billow/info.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(billow billow/start_viewer.cpp)
+target_link_libraries(billow PRIVATE billow_commands)
+
+if(BILLOW_WEBGPU)
+  target_link_libraries(billow_commands PUBLIC billow::pictures)
+  target_compile_definitions(billow_commands PUBLIC BILLOW_PICTURES)
+  add_subdirectory(view)
+  add_dependencies(billow billow-view)
+endif()

@@ -10,7 +10,8 @@ namespace billow::app {
 namespace {
 
 constexpr const char* examples = R"(Examples:
-  billow                          simulate the built-in demo and print its figures
+  billow                          the built-in demo: a window, or with no display a picture
+  billow view scene.toml          see and touch a scene, which reloads when it is saved
   billow run scene.toml           simulate a scene
   billow run --help               options for size, back end and output
   billow info                     list the devices and the built-in scenes
@@ -21,9 +22,15 @@ constexpr const char* run_examples = R"(Examples:
   billow run lattice --set lattice.cols=512 --set lattice.rows=512
   billow run particles --set particles.count=1e7 --backend gpu --json
   billow run scene.toml --frames 600 --every 10 --out positions.npy
+  billow run banner --style surface --size 1920x1080 --out banner.mp4
   billow run scene.toml --set lattice.1.pins=top-row --set lattice.floor=none
 
-A .npy file holds float32 positions of shape (samples, elements, 2 or 3).)";
+A .npy file holds float32 positions of shape (samples, elements, 2 or 3). A .png file holds
+the last frame; with --every, or a name such as frame%04d.png, each frame gets a numbered file.)";
+
+constexpr const char* view_keys = R"(Keys:
+  Space  pause      N  single step    R  reset            F  full screen
+  S      style      C  frame bodies   H  hide the panel   Ctrl-Q  quit)";
 
 // Checked as a scene's keys are, so that 1e3 is a whole number and 010 is ten.
 int whole_number(std::string_view option, const std::string& text, int low, int high) {
@@ -47,6 +54,34 @@ Backend backend_named(const std::string& name) {
     if (backend_name(backend) == name) return backend;
   }
   throw Error(ErrorKind::bad_input, "--backend must be auto, cpu or gpu, not \"" + name + '"');
+}
+
+render::Size size_named(const std::string& text) {
+  const std::size_t cross = text.find_first_of("xX");
+  if (cross == std::string::npos) {
+    throw Error(ErrorKind::bad_input, "--size must be WIDTHxHEIGHT, not \"" + text + '"');
+  }
+  return {whole_number("--size", text.substr(0, cross), 1, render::max_side),
+          whole_number("--size", text.substr(cross + 1), 1, render::max_side)};
+}
+
+render::LatticeStyle style_named(const std::string& name) {
+  if (name == "springs") return render::LatticeStyle::springs;
+  if (name == "surface") return render::LatticeStyle::surface;
+  throw Error(ErrorKind::bad_input, "--style must be springs or surface, not \"" + name + '"');
+}
+
+void add_look_options(CLI::App& command, std::optional<render::Size>& size,
+                      render::LatticeStyle& style, const std::string& size_help) {
+  command
+      .add_option_function<std::string>(
+          "--size", [&](const std::string& text) { size = size_named(text); }, size_help)
+      ->type_name("WxH");
+  command
+      .add_option_function<std::string>(
+          "--style", [&](const std::string& name) { style = style_named(name); },
+          "How a lattice is drawn; by default as springs")
+      ->type_name("springs|surface");
 }
 
 void add_scene_options(CLI::App& command, SceneArguments& scene) {
@@ -78,13 +113,15 @@ void add_run_options(CLI::App& command, RunArguments& run) {
       [&](int frames) { run.scene.overrides.push_back("frames=" + std::to_string(frames)); },
       "Frames to simulate, in place of the scene's");
   add_number(
-      command, "--every", 1, INT_MAX, [&](int every) { run.every = every; },
-      "Record frame 0, every Nth frame and the last; by default all");
+      command, "--every", 1, INT_MAX, [&](int every) { run.picture.every = every; },
+      "Record frame 0, every Nth frame and the last");
   command
       .add_option_function<std::string>(
           "--out", [&](const std::string& file) { run.out = file; },
           "Where to record; the ending picks the format: " + output_endings())
       ->type_name("FILE");
+  add_look_options(command, run.picture.size, run.picture.style,
+                   "Pixels; by default 1920x1080 for .png, 1280x720 for .mp4, 640x360 for .gif");
   command.add_flag("--json", run.json, "Print the figures as one JSON object");
 }
 
@@ -122,6 +159,12 @@ std::function<void()> parse_arguments(int argc, char** argv) {
   CLI::App& run_command = *app.add_subcommand("run", "Simulate a scene with no window");
   add_run_options(*run_command.footer(run_examples), run_arguments);
 
+  ViewArguments view_arguments{.command_line = argv};
+  CLI::App& view_command = *app.add_subcommand("view", "Show a scene in a window");
+  add_scene_options(*view_command.footer(view_keys), view_arguments.scene);
+  add_look_options(view_command, view_arguments.size, view_arguments.style,
+                   "Of the window; by default 1280x800");
+
   bool info_json = false;
   CLI::App& info_command =
       *app.add_subcommand("info", "List the devices, their limits and the built-in scenes");
@@ -140,8 +183,9 @@ std::function<void()> parse_arguments(int argc, char** argv) {
   for (const CLI::App* command : app.get_subcommands()) refuse_extras(*command);
 
   if (info_command) return [=] { info(info_json); };
-  if (!run_command) run_arguments.scene.name = "lattice";
-  return [=] { run(run_arguments); };
+  if (view_command) return [=] { view(view_arguments); };
+  if (run_command) return [=] { run(run_arguments); };
+  return [=] { demo(argv); };
 }
 
 }  // namespace billow::app

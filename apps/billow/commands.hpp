@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "billow/render/sinks.hpp"
 #include "billow/world.hpp"
 
 namespace billow::app {
@@ -19,12 +20,23 @@ struct SceneArguments {
 
 struct RunArguments {
   SceneArguments scene;
-  std::optional<int> every;
+  render::PictureOptions picture;  // its `every` serves all formats
   std::optional<std::string> out;
   bool json = false;
 };
 
+struct ViewArguments {
+  SceneArguments scene;
+  std::optional<render::Size> size;
+  render::LatticeStyle style{};
+  char** command_line = nullptr;
+};
+
 void run(const RunArguments& arguments);
+// Throws ErrorKind::no_device when there is no display or no adapter.
+void view(const ViewArguments& arguments);
+// A window if there can be one, and otherwise a picture.
+void demo(char** command_line);
 void info(bool json);
 
 // The command that the arguments ask for, which may be to print help.

@@ -11,12 +11,22 @@ namespace fs = std::filesystem;
 
 struct Format {
   std::string_view ending;
-  std::unique_ptr<io::Sink> (*open)(const fs::path&, const io::Scene&, io::Samples);
+  std::unique_ptr<io::Sink> (*open)(const fs::path&, const io::Scene&, const render::PictureOptions&);
 };
+
+std::unique_ptr<io::Sink> open_npy(const fs::path& file, const io::Scene& scene,
+                                   const render::PictureOptions& options) {
+  return io::open_npy_sink(file, scene, {scene.frames, options.every.value_or(1)});
+}
 
 // Here and not in the file library, so that a format may need the renderer.
 constexpr std::array formats{
-    Format{".npy", io::open_npy_sink},
+    Format{".npy", open_npy},
+#ifdef BILLOW_PICTURES
+    Format{".png", render::open_png_sink},
+    Format{".mp4", render::open_mp4_sink},
+    Format{".gif", render::open_gif_sink},
+#endif
 };
 
 }  // namespace
@@ -30,7 +40,7 @@ std::string output_endings() {
 }
 
 std::unique_ptr<io::Sink> open_output(const fs::path& file, const io::Scene& scene,
-                                      io::Samples samples) {
+                                      const render::PictureOptions& options) {
   const auto error = [&](const std::string& problem) {
     return Error(ErrorKind::bad_input, "--out " + file.string() + ": " + problem);
   };
@@ -45,7 +55,7 @@ std::unique_ptr<io::Sink> open_output(const fs::path& file, const io::Scene& sce
     if (fs::equivalent(file, input, missing))
       throw error("the scene reads this file; pick another");
   }
-  return format->open(file, scene, samples);
+  return format->open(file, scene, options);
 }
 
 }  // namespace billow::app

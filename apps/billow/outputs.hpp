@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "billow/io/sink.hpp"
+#include "billow/render/sinks.hpp"
 
 namespace billow::app {
 
@@ -14,6 +14,6 @@ std::string output_endings();
 
 // Picks the format by the file's ending, in any case. Refuses to replace one of the scene's inputs.
 std::unique_ptr<io::Sink> open_output(const std::filesystem::path& file, const io::Scene& scene,
-                                      io::Samples samples);
+                                      const render::PictureOptions& options);
 
 }  // namespace billow::app

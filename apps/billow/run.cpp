@@ -63,7 +63,7 @@ class Stepper {
 };
 
 // Returns the seconds spent stepping.
-double simulate(World& world, const io::Scene& scene, io::Samples samples, io::Sink* sink) {
+double simulate(World& world, const io::Scene& scene, io::Sink* sink) {
   // Uploading the starting state is set-up.
   world.finish();
   Stepper stepper(world, scene);
@@ -73,7 +73,7 @@ double simulate(World& world, const io::Scene& scene, io::Samples samples, io::S
   }
   sink->add(world, 0);
   while (stepper.frame() < scene.frames) {
-    stepper.advance_to(samples.after(stepper.frame()));
+    stepper.advance_to(sink->after(stepper.frame()));
     sink->add(world, stepper.frame());
   }
   sink->commit();
@@ -90,7 +90,7 @@ std::vector<std::string> warnings_about(const io::Scene& scene, const RunArgumen
                     "keeps {} particles",
                     body.places.at("count"), particles->count.value));
   }
-  if (arguments.every && !arguments.out)
+  if (arguments.picture.every && !arguments.out)
     warnings.emplace_back("--every has no effect without --out");
   return warnings;
 }
@@ -99,15 +99,14 @@ std::vector<std::string> warnings_about(const io::Scene& scene, const RunArgumen
 
 void run(const RunArguments& arguments) {
   const io::Scene scene = io::load_scene(arguments.scene.name, arguments.scene.overrides);
-  const io::Samples samples{scene.frames, arguments.every.value_or(1)};
   // Before the world, which can take seconds to fill, so that a bad path is reported at once.
   std::unique_ptr<io::Sink> sink;
-  if (arguments.out) sink = open_output(*arguments.out, scene, samples);
-  World world = io::make_world(scene, arguments.scene.world);
+  if (arguments.out) sink = open_output(*arguments.out, scene, arguments.picture);
+  World world = io::make_world(scene, sink ? sink->prepare(arguments.scene.world) : arguments.scene.world);
   const std::vector<std::string> warnings = warnings_about(scene, arguments);
   for (const std::string& warning : warnings) print_message("warning: " + warning);
 
-  const double seconds = simulate(world, scene, samples, sink.get());
+  const double seconds = simulate(world, scene, sink.get());
   const double ms_per_frame = scene.frames == 0 ? 0 : 1000 * seconds / scene.frames;
   const bool software = world.device() && gpu_info(*world.device()).software;
 
@@ -122,7 +121,7 @@ void run(const RunArguments& arguments) {
                 {"elements", io::element_count(scene)},
                 {"ms_per_frame", ms_per_frame},
                 {"out", arguments.out ? Json(*arguments.out) : Json()},
-                {"samples", sink ? samples.count() : 0},
+                {"samples", sink ? sink->samples() : 0},
                 {"warnings", warnings}});
     return;
   }

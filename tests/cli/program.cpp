@@ -1,11 +1,15 @@
 #include "cli/program.hpp"
 
 #include <csignal>
+#include <cstdlib>
 #include <reproc++/drain.hpp>
 
 namespace billow::test {
 
 Running::Running(const Names& arguments, const Setting& setting) {
+  // No test may open a window on the desktop.
+  unsetenv("DISPLAY");
+  unsetenv("WAYLAND_DISPLAY");
   Names command{BILLOW_PROGRAM};
   if (!setting.shell.empty()) {
     command.insert(command.begin(), {"sh", "-c", setting.shell + R"(; exec "$0" "$@")"});

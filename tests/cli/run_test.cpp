@@ -94,7 +94,7 @@ TEST_CASE("info lists the devices and the built-in scenes") {
 
 TEST_CASE("with no arguments, the demo runs and prints its figures") {
   const Scratch scratch;
-  CHECK(run_cleanly({}).c_str() == Contains("ms a frame"));
+  CHECK(run_billow({}).out.c_str() == Contains("ms a frame"));
 }
 
 TEST_CASE("help and version") {

@@ -1,1 +1,24 @@
-billow_test(view-logic quality.cpp view.cpp)
+find_package(PNG REQUIRED)
+find_package(reproc++ CONFIG REQUIRED)
+
+billow_test(render quality_test.cpp renderer_test.cpp view_test.cpp)
+target_link_libraries(test-render PRIVATE billow::render)
+
+# These two start the real program.
+billow_test(pictures pictures_test.cpp)
+billow_test(window desktop.cpp window_test.cpp)
+add_library(billow_test_program OBJECT ../cli/program.cpp)
+target_link_libraries(billow_test_program PUBLIC billow_test_support billow::io reproc++)
+target_compile_definitions(billow_test_program PRIVATE BILLOW_PROGRAM="$<TARGET_FILE:billow>")
+target_link_libraries(test-pictures PRIVATE billow_test_program PNG::PNG)
+target_link_libraries(test-window PRIVATE billow_test_program)
+foreach(target billow_test_program test-pictures test-window)
+  add_dependencies(${target} billow)
+  target_compile_options(${target} PRIVATE -O0)
+endforeach()
+
+# CI installs Xvfb, so there a missing one is a failure.
+find_program(Xvfb_PROGRAM Xvfb NO_CACHE)
+if(NOT Xvfb_PROGRAM AND NOT DEFINED ENV{CI})
+  set_tests_properties(window PROPERTIES SKIP_REGULAR_EXPRESSION "cannot start Xvfb")
+endif()

@@ -28,6 +28,7 @@ TEST_CASE("the matrix, rays, projection, dragging and panning agree") {
   std::uniform_real_distribution<float> any(-1, 1);
   for (int trial = 0; trial < 100; ++trial) {
     OrbitCamera camera{{any(random), any(random), any(random)}, 9, 3 * any(random), any(random)};
+    camera.shift = any(random) / 4;
     const Float3 point{any(random), any(random), any(random)};
     const Float2 pixel = pixel_of(camera, point);
 
@@ -52,7 +53,7 @@ TEST_CASE("the matrix, rays, projection, dragging and panning agree") {
 
     const Float3 target = camera.target;
     camera.pan({30, -20}, size);
-    CHECK(pixel_of(camera, target)[0] == Approx(430).epsilon(1e-3));
+    CHECK(pixel_of(camera, target)[0] == Approx(430 + 800 * camera.shift).epsilon(1e-3));
     CHECK(pixel_of(camera, target)[1] == Approx(280).epsilon(1e-3));
   }
 }

@@ -1,0 +1,34 @@
+// What the pointer does to the 3D bodies and the camera.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "billow/view.hpp"
+#include "billow/world.hpp"
+
+namespace billow::app {
+
+class Pointer {
+ public:
+  // Call it once a frame. `scale` is Overlay::scale.
+  void update(World& world, OrbitCamera& camera, float scale);
+
+ private:
+  struct Grip {
+    Body body;
+    std::size_t node = 0;
+    Float3 anchor{};  // where the node was when it was picked
+  };
+
+  static std::optional<Grip> pick(World& world, const OrbitCamera& camera, Float2 pixel,
+                                  Float2 size, float reach);
+  void start(World& world, OrbitCamera& camera, float scale);
+  void drag(World& world, const OrbitCamera& camera, float scale);
+
+  std::optional<Grip> grip_;
+  // What a drag that began on the background does.
+  void (OrbitCamera::*steer_)(Float2, Float2) = nullptr;
+};
+
+}  // namespace billow::app

@@ -1,0 +1,172 @@
+#include "session.hpp"
+
+#include <algorithm>
+
+namespace billow::app {
+namespace {
+
+constexpr std::size_t piece = std::size_t{1} << 20;  // elements copied at a time
+
+bool is_automatic(const ParticlesDef* def) {
+  return def != nullptr && def->count.automatic && !def->start;
+}
+
+// The highest of the caps of "auto" counts, or zero if there are none.
+int automatic_cap(const io::Scene& scene) {
+  int cap = 0;
+  for (const io::SceneBody& body : scene.bodies) {
+    const auto* particles = std::get_if<ParticlesDef>(&body.def);
+    if (is_automatic(particles)) cap = std::max(cap, particles->max_count);
+  }
+  return cap;
+}
+
+void copy_state(World& from, World& to) {
+  std::vector<float> rows;
+  for (std::size_t i = 0; i < from.bodies().size(); ++i) {
+    const BodyDef& def = from.definition(from.bodies()[i]);
+    for (std::size_t first = 0; first < element_count(def); first += piece) {
+      const Slice slice{first, std::min(piece, element_count(def) - first), 0, 2 * dimensions(def)};
+      rows.resize(slice.count * slice.columns);
+      from.read(from.bodies()[i], slice, rows);
+      to.write(to.bodies()[i], first, rows);
+    }
+  }
+}
+
+}  // namespace
+
+Session::Session(SceneArguments arguments, io::Scene scene, Float2 canvas)
+    : arguments_(std::move(arguments)),
+      name_(arguments_.name),
+      canvas_(canvas),
+      quality_(ParticlesDef{}.count.value, max_elements) {
+  start(std::move(scene));
+  stamps_ = stamps();
+}
+
+std::optional<QualityTier> Session::tier() const {
+  return automatic_cap(scene_) > 0 ? std::optional(quality_.tier()) : std::nullopt;
+}
+
+io::Scene Session::load(const std::string& name) const {
+  return name == first_name() ? io::load_scene(name, arguments_.overrides) : io::load_scene(name);
+}
+
+BodyDef Session::as_shown(BodyDef def) const {
+  if (auto* particles = std::get_if<ParticlesDef>(&def)) {
+    // A fixed pointer keeps its place in the box.
+    for (int axis = 0; particles->pointer && axis < 2; ++axis) {
+      float& place = (*particles->pointer)[axis];
+      place = static_cast<float>(std::clamp<double>(place / particles->box[axis] * canvas_[axis],
+                                                    -max_magnitude, max_magnitude));
+    }
+    particles->box = canvas_;
+    if (pointer_) particles->pointer = pointer_;
+    if (is_automatic(particles)) {
+      particles->count.value = std::min(quality_.count(), particles->max_count);
+    }
+  }
+  return def;
+}
+
+World Session::make_world(io::Scene scene, const WorldOptions& options) const {
+  for (io::SceneBody& body : scene.bodies) body.def = as_shown(body.def);
+  return io::make_world(scene, options);
+}
+
+void Session::start(io::Scene scene) {
+  world_ = make_world(scene, arguments_.world);
+  scene_ = std::move(scene);
+}
+
+void Session::adjust(io::Scene scene) {
+  std::swap(scene_, scene);
+  try {
+    update_world();
+  } catch (const Error&) {
+    std::swap(scene_, scene);
+    update_world();
+    throw;
+  }
+}
+
+void Session::update_world() {
+  for (std::size_t i = 0; i < scene_.bodies.size(); ++i) {
+    const BodyDef def = as_shown(scene_.bodies[i].def);
+    if (def != world_.definition(world_.bodies()[i])) world_.update(world_.bodies()[i], def);
+  }
+}
+
+void Session::open(const std::string& name) {
+  start(load(name));
+  name_ = name;
+  stamps_ = stamps();
+}
+
+void Session::change(std::size_t body, BodyDef def) {
+  io::Scene changed = scene_;
+  changed.bodies[body].def = std::move(def);
+  adjust(std::move(changed));
+}
+
+void Session::use_backend(Backend backend) {
+  WorldOptions options = arguments_.world;
+  options.backend = backend;
+  World next = make_world(scene_, options);
+  copy_state(world_, next);
+  world_ = std::move(next);
+  arguments_.world = options;
+}
+
+std::vector<Session::Stamp> Session::stamps() const {
+  std::vector<Stamp> all;
+  for (const std::filesystem::path& file : io::input_files(scene_)) {
+    // A file that is missing, as in the middle of a save, gets a stamp of its own.
+    std::error_code missing;
+    all.emplace_back(last_write_time(file, missing), file_size(file, missing));
+  }
+  return all;
+}
+
+bool Session::files_changed() {
+  const std::vector<Stamp> before = std::exchange(stamps_, stamps());
+  return before != stamps_;
+}
+
+void Session::reload() {
+  io::Scene scene = load(name_);
+  const auto kind = [](const io::SceneBody& body) { return body.def.index(); };
+  const bool same_files = io::input_files(scene) == io::input_files(scene_);
+  if (std::ranges::equal(scene.bodies, scene_.bodies, {}, kind, kind)) {
+    adjust(std::move(scene));
+  } else {
+    start(std::move(scene));
+  }
+  if (!same_files) stamps_ = stamps();
+}
+
+void Session::follow(Float2 canvas, std::optional<Float2> pointer) {
+  canvas_ = canvas;
+  pointer_ = pointer;
+  update_world();
+}
+
+void Session::steer_count(double frame_time, double work_time, double display_rate) {
+  const int cap = automatic_cap(scene_);
+  if (cap == 0) return;
+  const int before = quality_.count();
+  quality_.set_cap(std::min(cap, most_that_fit_));
+  quality_.set_display_rate(display_rate);
+  quality_.observe(frame_time, work_time);
+  try {
+    update_world();
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::out_of_memory) throw;
+    most_that_fit_ = before;
+    quality_.set_cap(before);
+    update_world();
+  }
+}
+
+}  // namespace billow::app

@@ -1,0 +1,67 @@
+// The scene that a window shows, and the world that runs it. A change that fails throws, and leaves
+// both as they were.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "../billow/commands.hpp"
+#include "billow/io/scene.hpp"
+#include "billow/quality.hpp"
+
+namespace billow::app {
+
+class Session {
+ public:
+  // `arguments.world` comes from for_drawing(). `canvas` becomes the box of every particle body.
+  Session(SceneArguments arguments, io::Scene scene, Float2 canvas);
+
+  // As the user set it. The world's definitions also follow the canvas, pointer and frame time.
+  [[nodiscard]] const io::Scene& scene() const { return scene_; }
+  [[nodiscard]] World& world() { return world_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  // The scene that the command line named.
+  [[nodiscard]] const std::string& first_name() const { return arguments_.name; }
+  // None unless a count is "auto".
+  [[nodiscard]] std::optional<QualityTier> tier() const;
+
+  void open(const std::string& name);
+  void change(std::size_t body, BodyDef def);
+  // The motion goes on from where it was.
+  void use_backend(Backend backend);
+  // True if one of the scene's files has changed since the last call.
+  bool files_changed();
+  // Bodies go on moving unless their kinds change, or a key that restarts them.
+  void reload();
+
+  // Call these once a frame.
+  void follow(Float2 canvas, std::optional<Float2> pointer);
+  void steer_count(double frame_time, double work_time, double display_rate);
+
+ private:
+  using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+
+  [[nodiscard]] io::Scene load(const std::string& name) const;
+  [[nodiscard]] BodyDef as_shown(BodyDef def) const;
+  [[nodiscard]] World make_world(io::Scene scene, const WorldOptions& options) const;
+  [[nodiscard]] std::vector<Stamp> stamps() const;
+  void start(io::Scene scene);
+  void adjust(io::Scene scene);
+  void update_world();
+
+  SceneArguments arguments_;
+  std::string name_;
+  io::Scene scene_;
+  Float2 canvas_;
+  std::optional<Float2> pointer_;
+  QualityController quality_;
+  int most_that_fit_ = max_elements;
+  World world_;
+  std::vector<Stamp> stamps_;
+};
+
+}  // namespace billow::app

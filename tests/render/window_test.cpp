@@ -1,0 +1,187 @@
+// The real window, under Xvfb.
+#include "billow/io/scene.hpp"
+#include "billow/view.hpp"
+#include "render/desktop.hpp"
+
+using namespace billow;
+using namespace billow::test;
+using doctest::Contains;
+
+namespace {
+
+// Nodes that stay wherever they are put.
+constexpr const char* still_lattice =
+    "[[lattice]]\ncols = 2\nrows = 2\nspacing = 2\nstart = 'nodes.npy'\npins = 'none'\n"
+    "gravity = 0\nstiffness = 0\n";
+constexpr std::array<Float3, 4> square{{{-1, 1, 0}, {1, 1, 0}, {-1, -1, 0}, {1, -1, 0}}};
+
+bool node_near(const Image& image, Float2 pixel) {
+  // Only a node is this green: springs are fainter, and the ring around a held node is white.
+  for (const float dx : {-1, 0, 1}) {
+    for (const float dy : {-1, 0, 1}) {
+      const Float3 colour = image.at({pixel[0] + dx, pixel[1] + dy});
+      if (colour[1] > 140 && colour[0] < 80) return true;
+    }
+  }
+  return false;
+}
+
+auto colour_at(Float2 pixel, Float3 colour) {
+  return [=](const Image& image) { return image.error_at(pixel, colour) <= 1; };
+}
+
+void check_clean_exit(const Outcome& outcome) {
+  CHECK(outcome.err == "");
+  CHECK(outcome.status == 0);
+}
+
+}  // namespace
+
+TEST_CASE("a drag moves that node, and the background orbits, pans and zooms") {
+  const Scratch scratch;
+  scratch.write("nodes.npy", npy_bytes({4, 3}, {-1, 1, 0, 1, 1, 0, -1, -1, 0, 1, -1, 0}));
+  scratch.write("s.toml", still_lattice);
+  constexpr Float2 size{480, 360};
+  for (const std::string& backend : backend_names()) {
+    CAPTURE(backend);
+    Desktop desktop(480, 360);
+    desktop.open({"view", "s.toml", "--size", "480x360", "--backend", backend});
+    desktop.input("mousemove 5 355 key h");
+    // The window first frames the lattice beside its panel.
+    OrbitCamera camera{.shift = -0.25F};
+    camera.frame(lattice_bounds(std::get<LatticeDef>(io::load_scene("s.toml").bodies[0].def)),
+                 size);
+    camera.shift = 0;
+    std::array<Float3, 4> nodes = square;
+    const auto pixel_of = [&](Float3 node) {
+      return camera.project(node, size).value_or(Float2{});
+    };
+    const auto all_in_place = [&](const Image& image) {
+      return std::ranges::all_of(nodes,
+                                 [&](Float3 node) { return node_near(image, pixel_of(node)); });
+    };
+    REQUIRE(desktop.shows(all_in_place));
+
+    desktop.move(pixel_of(nodes[1]));
+    desktop.input("mousedown 1 mousemove 400 60 mouseup 1");
+    nodes[1] = camera.drag(nodes[1], {400, 60}, size);
+    REQUIRE(desktop.shows(all_in_place));
+    CHECK_FALSE(node_near(desktop.screen(), pixel_of(square[1])));
+
+    // From another side, the dragged node shows that it kept its depth.
+    desktop.input("mousemove 20 300 mousedown 1 mousemove 70 310 mouseup 1");
+    camera.orbit({50, 10}, size);
+    REQUIRE(desktop.shows(all_in_place));
+
+    desktop.input("mousemove 60 300 mousedown 3 mousemove 30 320 mouseup 3 click 5");
+    camera.pan({-30, 20}, size);
+    camera.zoom(-1);
+    REQUIRE(desktop.shows(all_in_place));
+
+    desktop.input("key r");
+    nodes = square;
+    REQUIRE(desktop.shows(all_in_place));
+    check_clean_exit(desktop.quit());
+  }
+}
+
+TEST_CASE("particles follow the pointer, the keys, the window's size and the scene's file") {
+  const Scratch scratch;
+  scratch.write("p.npy", npy_bytes({1, 4}, {100.5F, 100.5F, 0, 0}));
+  const std::string scene = "[[particles]]\nstart = 'p.npy'\nrepulsion_radius = 30\ndamping = 0\n";
+  scratch.write("s.toml", scene + "gravity = [0, 0]\n");
+  Desktop desktop(400, 300);
+  desktop.open({"view", "s.toml", "--size", "320x200"});
+  desktop.input("mousemove 10 190 key h");
+  REQUIRE(desktop.shows(colour_at({100, 100}, particle_colour(0))));
+
+  // It is pushed away, and its trail fades to black.
+  desktop.input("mousemove 95 100");
+  REQUIRE(desktop.shows([](const Image& image) {
+    return image.error_at({100, 100}, {}) == 0 && image.brighter_than(100) > 0;
+  }));
+
+  desktop.input("mousemove 10 190 key space key r");
+  REQUIRE(desktop.shows([](const Image& image) {
+    return colour_at({100, 100}, particle_colour(0))(image) && image.brighter_than(0) <= 16;
+  }));
+
+  // A broken edit shows its error, in red, over the last good scene.
+  const auto shows_error = [](const Image& image) {
+    for (float x = 20; x < 200; ++x) {
+      for (float y = 130; y < 185; ++y) {
+        if (image.at({x, y})[0] > 180 && image.at({x, y})[2] < 140) return true;
+      }
+    }
+    return false;
+  };
+  scratch.write("s.toml", scene + "gravty = [0, 0]\n");
+  REQUIRE(desktop.shows(shows_error));
+  CHECK(colour_at({100, 100}, particle_colour(0))(desktop.screen()));
+
+  // A step reaches the speed limit, and goes ten pixels.
+  scratch.write("s.toml", scene + "gravity = [1e6, 1e6]\nmax_speed = 848.5\n");
+  REQUIRE(desktop.shows([&](const Image& image) { return !shows_error(image); }));
+  desktop.input("key n");
+  REQUIRE(desktop.shows([](const Image& image) {
+    // It is drawn up to a step and a quarter behind.
+    return image.at({100, 100})[0] > 100 || image.at({97, 97})[0] > 100 ||
+           image.at({108, 108})[0] > 100;
+  }));
+  CHECK(desktop.screen().error_at({115, 115}, {}) == 0);
+
+  // The box is the window, through a new size, hiding and full screen.
+  const auto in_corner = [](Float2 pixel) {
+    return [=](const Image& image) { return image.at(pixel)[2] > 100; };
+  };
+  desktop.input("key space");
+  REQUIRE(desktop.shows(in_corner({319, 199})));
+  desktop.input("windowsize WINDOW 361 241");
+  REQUIRE(desktop.shows(in_corner({360, 240})));
+  desktop.input("windowunmap --sync WINDOW");
+  REQUIRE(desktop.shows([](const Image& image) { return image.brighter_than(0) == 0; }));
+  desktop.input("windowmap --sync WINDOW");
+  REQUIRE(desktop.shows(in_corner({360, 240})));
+  desktop.input("key f");
+  REQUIRE(desktop.shows(in_corner({399, 299})));
+
+  const Outcome outcome = desktop.quit();
+  CHECK(outcome.status == 0);
+  CHECK(outcome.err.c_str() == Contains("s.toml:5"));
+  CHECK(outcome.err.c_str() == Contains("\"gravity\""));
+}
+
+TEST_CASE("the panel changes a parameter and the back end, and saves the scene") {
+  const Scratch scratch;
+  scratch.write("scene.toml", "earlier");
+  Desktop desktop(640, 680);
+  desktop.open({"view", "lattice", "--size", "640x680", "--set", "lattice.cols=12", "--set",
+                "lattice.rows=12", "--backend", "cpu"});
+  const auto lit = [](Float2 pixel) {
+    return [=](const Image& image) { return image.at(pixel)[1] > 70; };
+  };
+  constexpr Float2 cpu_button{525, 90};
+  constexpr Float2 gpu_button{605, 90};
+  constexpr Float2 floor_switch{468, 454};
+  constexpr Float2 end_of_gravity{611, 286};
+  constexpr Float2 save_button{605, 573};
+  constexpr Float2 aside{20, 400};
+
+  REQUIRE(desktop.shows(lit(cpu_button)));
+  desktop.click(gpu_button);
+  desktop.move(aside);
+  REQUIRE(desktop.shows(lit(gpu_button)));
+  desktop.click(end_of_gravity);
+  desktop.click(floor_switch);
+  // The first click only asks whether to replace the file.
+  desktop.click(save_button);
+  desktop.move(aside);
+  REQUIRE(desktop.shows(lit(save_button)));
+  CHECK(contents("scene.toml") == "earlier");
+  desktop.click(save_button);
+  REQUIRE(eventually([] { return contents("scene.toml") != "earlier"; }));
+  check_clean_exit(desktop.quit());
+
+  const auto saved = std::get<LatticeDef>(io::load_scene("scene.toml").bodies.at(0).def);
+  CHECK(saved == LatticeDef{.cols = 12, .rows = 12, .gravity = 25, .wind = 6, .floor = -2.6F});
+}
