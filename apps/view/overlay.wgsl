@@ -2,20 +2,21 @@
 @group(0) @binding(1) var smoothly: sampler;
 @group(0) @binding(2) var<uniform> display: vec4f;  // its width and height
 
-@vertex
-fn picture_vertex(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-  return vec4f(vec2f(vec2u(corner & 1, corner >> 1)) * 4 - 1, 0, 1);
-}
-
-@fragment
-fn picture_fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-  return textureLoad(image, vec2u(pixel.xy), 0);
-}
-
 struct Point {
   @builtin(position) clip: vec4f,
   @location(0) uv: vec2f,
   @location(1) colour: vec4f,
+}
+
+@vertex
+fn picture_vertex(@builtin(vertex_index) corner: u32) -> Point {
+  let uv = vec2f(vec2u(corner & 1, corner >> 1)) * 2;
+  return Point(vec4f((uv - 0.5) * vec2f(2, -2), 0, 1), uv, vec4f(1));
+}
+
+@fragment
+fn picture_fragment(point: Point) -> @location(0) vec4f {
+  return textureLoad(image, vec2u(point.uv * vec2f(textureDimensions(image))), 0);
 }
 
 @vertex

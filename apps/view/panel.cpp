@@ -71,7 +71,7 @@ void show_readout(Session& session, const Figures& figures) {
     ImGui::SameLine();
     ImGui::TextUnformatted(text.c_str());
   };
-  line(backend_name(world.backend()).data(), world.device_name());
+  line(std::string(backend_name(world.backend())).c_str(), world.device_name());
   line("rate", std::format("{:.0f} fps", figures.fps));
   line("solver", std::format("{:.2f} ms", figures.solver_ms));
   line("drawing", std::format("{:.2f} ms", figures.drawing_ms));
@@ -176,7 +176,7 @@ void Panel::show_switches(Session& session, Controls& controls) {
     for (const std::string& name : names) {
       if (!ImGui::Selectable(name.c_str(), name == session.name())) continue;
       draft_.reset();
-      if (attempt([&] { session.open(name); })) controls.reset = controls.frame = true;
+      if (attempt([&] { session.open(name); })) controls.new_scene = true;
     }
     ImGui::EndCombo();
   }
@@ -184,7 +184,8 @@ void Panel::show_switches(Session& session, Controls& controls) {
   label_next("back end");
   for (const Backend backend : {Backend::cpu, Backend::gpu}) {
     const bool current = session.world().backend() == backend;
-    if (button(backend_name(backend).data(), backend == Backend::cpu ? 2 : 1, current) &&
+    if (button(std::string(backend_name(backend)).c_str(), backend == Backend::cpu ? 2 : 1,
+               current) &&
         !current) {
       attempt([&] { session.use_backend(backend); });
     }

@@ -18,6 +18,7 @@ struct Controls {
   bool step = false;
   bool reset = false;
   bool frame = false;
+  bool new_scene = false;
   bool toggle_full_screen = false;
   bool escape = false;
   bool quit = false;

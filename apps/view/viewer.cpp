@@ -2,6 +2,7 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
+#include <algorithm>
 #include <chrono>
 #include <thread>
 #include <utility>
@@ -22,6 +23,12 @@ constexpr render::Size usual_size{1280, 800};
 constexpr Seconds between_checks{0.25};    // of the scene's files and the monitor
 constexpr double longest_step = 1.0 / 30;  // s
 constexpr double hidden_wait = 0.05;       // s
+
+// A window across several monitors can outgrow a picture, which is then stretched over it.
+render::Size picture_size(render::Size window) {
+  const int shrink = 1 + (std::max(window.width, window.height) - 1) / render::max_side;
+  return {std::max(window.width / shrink, 1), std::max(window.height / shrink, 1)};
+}
 
 class Viewer {
  public:
@@ -82,7 +89,7 @@ class Viewer {
     const int steps = advance(frame_time);
     world.step(clock_.step(), steps);
     meter_.stepped(steps, world.backend());
-    renderer_.resize(window_.size());
+    renderer_.resize(picture_size(window_.size()));
     renderer_.draw(world, view_);
     overlay_.end(renderer_.picture(), frame);
     meter_.drawn();
@@ -96,6 +103,12 @@ class Viewer {
     if (std::exchange(controls_.reset, false)) {
       world.reset();
       renderer_.clear_trails();
+      view_.stage = start_;
+    }
+    if (std::exchange(controls_.new_scene, false)) {
+      renderer_.clear_trails();
+      view_.stage = start_;
+      framed_span_ = 0;
     }
     if (clock_.step() != 1 / session_.scene().fps) clock_ = FrameClock(session_.scene().fps);
     view_.style = controls_.style;

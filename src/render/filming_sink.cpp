@@ -71,6 +71,8 @@ void FilmingSink::add(World& world, int frame) {
   view_.elapsed = frame == 0 ? 0 : 1 / fps_;
   if (wait > 0) {
     renderer_->draw_trails(world, view_);
+    // Or the next step would wait for it, and be timed as slower.
+    renderer_->finish();
     return;
   }
   aim(world, frame);

@@ -96,8 +96,8 @@ struct Renderer::Impl {
     }
     if (!particles.empty()) {
       if (!particle_layer) particle_layer.emplace(*device);
-      particle_layer->draw(recorder, particles, view, size,
-                           layered ? backdrop.view.get() : nullptr, picture.view.get());
+      particle_layer->draw(recorder, particles, view, size, layered ? backdrop.view.get() : nullptr,
+                           picture.view.get());
     }
     if (world.bodies().empty()) {
       wgpuRenderPassEncoderEnd(recorder.begin_pass(picture.view.get()).get());
@@ -130,15 +130,17 @@ void Renderer::resize(Size size) {
   const std::uint64_t most_pixels = impl_->device->info().limits.binding_bytes / 4;
   if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > max_side ||
       std::uint64_t{1} * size.width * size.height > most_pixels) {
-    throw Error(ErrorKind::bad_input,
-                std::format("size must be from 1 to {} pixels a side and at most {} in all, not {}x{}",
-                            max_side, most_pixels, size.width, size.height),
-                "size");
+    throw Error(
+        ErrorKind::bad_input,
+        std::format("size must be from 1 to {} pixels a side and at most {} in all, not {}x{}",
+                    max_side, most_pixels, size.width, size.height),
+        "size");
   }
   if (size == impl_->size) return;
-  impl_->picture = make_texture(*impl_->device, size, picture_format,
-                                WGPUTextureUsage_StorageBinding | WGPUTextureUsage_RenderAttachment |
-                                    WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopySrc);
+  impl_->picture =
+      make_texture(*impl_->device, size, picture_format,
+                   WGPUTextureUsage_StorageBinding | WGPUTextureUsage_RenderAttachment |
+                       WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopySrc);
   impl_->backdrop = {};
   impl_->size = size;
 }
@@ -159,6 +161,10 @@ void Renderer::draw_trails(World& world, const View& view) {
   impl_->draw(world, view, true);
 }
 
+void Renderer::finish() {
+  impl_->device->finish();
+}
+
 void Renderer::read(std::span<std::uint8_t> rgba) {
   Impl& self = *impl_;
   const auto width = static_cast<std::uint32_t>(self.size.width);
@@ -172,8 +178,8 @@ void Renderer::read(std::span<std::uint8_t> rgba) {
   self.readback.resize(*self.device, std::uint64_t{pitch} * band);
   for (std::uint32_t top = 0; top < height; top += band) {
     const WGPUExtent3D extent{width, std::min(band, height - top), 1};
-    const WGPUTexelCopyTextureInfo from{self.picture.texture.get(), 0, {0, top, 0},
-                                        WGPUTextureAspect_All};
+    const WGPUTexelCopyTextureInfo from{
+        self.picture.texture.get(), 0, {0, top, 0}, WGPUTextureAspect_All};
     const WGPUTexelCopyBufferInfo to{{0, pitch, extent.height}, self.readback.handle()};
     wgpuCommandEncoderCopyTextureToBuffer(self.recorder.encoder(), &from, &to, &extent);
     self.recorder.submit();

@@ -73,8 +73,9 @@ class VideoSink final : public FilmingSink {
   }
 
   void commit() override {
-    ffmpeg_.close(reproc::stream::in);
-    if (ffmpeg_.wait(reproc::infinite).first != 0) explain_failure();
+    if (ffmpeg_.close(reproc::stream::in) || ffmpeg_.wait(reproc::infinite).first != 0) {
+      explain_failure();
+    }
     file_.commit();
   }
 
@@ -122,12 +123,12 @@ std::unique_ptr<io::Sink> open_mp4_sink(const fs::path& file, const io::Scene& s
                 "size");
   }
   // 4:2:0 with its colours named is what every player shows, and shows alike.
+  const std::string filter =
+      "scale=out_color_matrix=bt709,format=yuv420p,"
+      "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
   return std::make_unique<VideoSink>(
       file, scene, options.every.value_or(1), size, options.style,
-      Arguments{"-vf",
-                "scale=out_color_matrix=bt709,format=yuv420p,"
-                "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1",
-                "-crf", "18", "-movflags", "+faststart", "-f", "mp4"});
+      Arguments{"-vf", filter, "-crf", "18", "-movflags", "+faststart", "-f", "mp4"});
 }
 
 std::unique_ptr<io::Sink> open_gif_sink(const fs::path& file, const io::Scene& scene,

@@ -108,9 +108,10 @@ TEST_CASE("particles follow the pointer, the keys, the window's size and the sce
 
   // A broken edit shows its error, in red, over the last good scene.
   const auto shows_error = [](const Image& image) {
-    for (float x = 20; x < 200; ++x) {
-      for (float y = 130; y < 185; ++y) {
-        if (image.at({x, y})[0] > 180 && image.at({x, y})[2] < 140) return true;
+    for (int x = 20; x < 200; ++x) {
+      for (int y = 130; y < 185; ++y) {
+        const Float3 colour = image.at({1.0F * x, 1.0F * y});
+        if (colour[0] > 180 && colour[2] < 140) return true;
       }
     }
     return false;

@@ -65,6 +65,8 @@ class Renderer {
   // Adds to the trails as draw() does, for a frame that nobody will see.
   void draw_trails(World& world, const View& view);
 
+  // Waits for all that is queued.
+  void finish();
   // Waits for the picture, and copies it from the top row down, as 8-bit sRGB with opaque alpha.
   void read(std::span<std::uint8_t> rgba);
   // The picture as a WGPUTextureView of format RGBA8Unorm, valid until the size changes.
