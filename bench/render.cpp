@@ -135,11 +135,10 @@ void draw_particles() {
     world.add(def);
     for (const Arrangement& arrangement : arrangements) {
       arrange(world, def, arrangement);
-      const std::vector<Timing> times =
-          race({stepping(world),
-                frames(world, [&] { renderer.draw(world, {.elapsed = frame_time}); }),
-                frames(world, [&] { plain.draw(world); })},
-               15);
+      const std::vector<Timing> times = race(
+          {stepping(world), frames(world, [&] { renderer.draw(world, {.elapsed = frame_time}); }),
+           frames(world, [&] { plain.draw(world); })},
+          15);
       const double ratio = times[2].ms / times[1].ms;
       print_row({std::to_string(count), arrangement.name, format_timing(times[0]),
                  count == 100'000'000 ? format_budget(times[1], 4) : format_timing(times[1]),

@@ -11,7 +11,8 @@ namespace fs = std::filesystem;
 
 struct Format {
   std::string_view ending;
-  std::unique_ptr<io::Sink> (*open)(const fs::path&, const io::Scene&, const render::PictureOptions&);
+  std::unique_ptr<io::Sink> (*open)(const fs::path&, const io::Scene&,
+                                    const render::PictureOptions&);
 };
 
 std::unique_ptr<io::Sink> open_npy(const fs::path& file, const io::Scene& scene,

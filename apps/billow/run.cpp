@@ -92,6 +92,9 @@ std::vector<std::string> warnings_about(const io::Scene& scene, const RunArgumen
   }
   if (arguments.picture.every && !arguments.out)
     warnings.emplace_back("--every has no effect without --out");
+  if (arguments.picture.size && !arguments.out) {
+    warnings.emplace_back("--size has no effect without --out");
+  }
   return warnings;
 }
 
@@ -102,7 +105,8 @@ void run(const RunArguments& arguments) {
   // Before the world, which can take seconds to fill, so that a bad path is reported at once.
   std::unique_ptr<io::Sink> sink;
   if (arguments.out) sink = open_output(*arguments.out, scene, arguments.picture);
-  World world = io::make_world(scene, sink ? sink->prepare(arguments.scene.world) : arguments.scene.world);
+  World world =
+      io::make_world(scene, sink ? sink->prepare(arguments.scene.world) : arguments.scene.world);
   const std::vector<std::string> warnings = warnings_about(scene, arguments);
   for (const std::string& warning : warnings) print_message("warning: " + warning);
 

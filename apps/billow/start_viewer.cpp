@@ -11,7 +11,8 @@ namespace billow::app {
 
 void view([[maybe_unused]] const ViewArguments& arguments) {
 #ifdef BILLOW_PICTURES
-  const auto viewer = std::filesystem::read_symlink("/proc/self/exe").replace_filename("billow-view");
+  const auto viewer =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("billow-view");
   execv(viewer.c_str(), arguments.command_line);
   const std::string reason = std::generic_category().message(errno);
   throw Error(ErrorKind::no_device, "cannot start " + viewer.string() + ": " + reason);

@@ -20,7 +20,8 @@ fn picture_fragment(point: Point) -> @location(0) vec4f {
 }
 
 @vertex
-fn vertex(@location(0) position: vec2f, @location(1) uv: vec2f, @location(2) colour: vec4f) -> Point {
+fn vertex(@location(0) position: vec2f, @location(1) uv: vec2f,
+          @location(2) colour: vec4f) -> Point {
   return Point(vec4f((position / display.xy - 0.5) * vec2f(2, -2), 0, 1), uv, colour);
 }
 

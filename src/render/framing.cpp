@@ -23,7 +23,8 @@ Bounds measure(World& world, Body body, const LatticeDef& def) {
   std::vector<float> positions(3 * run * runs);
   for (std::size_t i = 0; i < runs; ++i) {
     const std::size_t row = i * (def.rows - 1) / (sampled_rows - 1);
-    world.request(body, {row * def.cols, run, 0, 3}, std::span(positions).subspan(3 * run * i, 3 * run));
+    world.request(body, {row * def.cols, run, 0, 3},
+                  std::span(positions).subspan(3 * run * i, 3 * run));
   }
   world.finish();
   Bounds bounds{{positions[0], positions[1], positions[2]},

@@ -94,7 +94,7 @@ void ParticleLayer::draw(Recorder& recorder, std::span<const ParticleBody> bodie
                           .radius = static_cast<float>(radius),
                           .width = width,
                           .count = static_cast<std::uint32_t>(part.count),
- .seed = ++splats_};
+                          .seed = ++splats_};
         recorder.dispatch(
             pipeline, {recorder.uniform(splat), whole(device, part.head), sums_, carries_},
             std::min(groups_for(part.count, streaks ? 256 : workgroup_particles), most_workgroups));

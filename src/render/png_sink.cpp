@@ -66,7 +66,8 @@ class PngSink final : public FilmingSink {
                     .flags = numbering_ ? PNG_IMAGE_FLAG_FAST : 0U};
     png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(image);
     encoded_.resize(bytes);
-    if (png_image_write_to_memory(&image, encoded_.data(), &bytes, 0, rgb_.data(), 0, nullptr) == 0) {
+    if (png_image_write_to_memory(&image, encoded_.data(), &bytes, 0, rgb_.data(), 0, nullptr) ==
+        0) {
       throw Error(ErrorKind::io, "cannot write " + path_of(frame).string() + ": " + image.message);
     }
     file_->write(std::span(encoded_).first(bytes));

@@ -147,7 +147,8 @@ Recorder::bind(WGPUBindGroupLayout owned, std::initializer_list<Resource> resour
 void Recorder::dispatch(const ComputePipeline& pipeline, std::initializer_list<Resource> resources,
                         std::uint32_t x, std::uint32_t y) {
   const auto group = bind(wgpuComputePipelineGetBindGroupLayout(pipeline.get(), 0), resources);
-  const BILLOW_WGPU(ComputePassEncoder) pass(wgpuCommandEncoderBeginComputePass(encoder(), nullptr));
+  const BILLOW_WGPU(ComputePassEncoder)
+      pass(wgpuCommandEncoderBeginComputePass(encoder(), nullptr));
   wgpuComputePassEncoderSetPipeline(pass.get(), pipeline.get());
   wgpuComputePassEncoderSetBindGroup(pass.get(), 0, group.get(), 0, nullptr);
   wgpuComputePassEncoderDispatchWorkgroups(pass.get(), x, y, 1);

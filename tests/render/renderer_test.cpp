@@ -109,6 +109,19 @@ TEST_CASE("a fast particle's trail is unbroken, and is drawn back by the lead") 
   CHECK(image.error_at({66, 50}, {}) == 0);
 }
 
+TEST_CASE("a streak is whole in every direction") {
+  for (int turn = 0; turn < 16; ++turn) {
+    const float angle = 0.3927F * turn;
+    const Float2 along{std::cos(angle), std::sin(angle)};
+    World world = world_of({particles({100, 60, 800 * along[0], 800 * along[1]})});
+    const Image image = picture(world, {.elapsed = 0.05});
+    for (int back = 0; back <= 40; ++back) {
+      CHECK(image.at({100 - back * along[0], 60 - back * along[1]})[2] > 200);
+    }
+    CHECK(image.brighter_than(0) < 4 * 44);
+  }
+}
+
 TEST_CASE("a heap keeps its mean speed's colour, however many share a pixel") {
   // As streaks and as points; with sums that just wrap, and that wrap many times.
   for (const int count : {256, 1024, 4096, 8192, 600'000}) {

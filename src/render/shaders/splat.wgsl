@@ -82,12 +82,17 @@ fn streak(particle: vec4f) {
   var path = place(particle, splat.lead + splat.exposure) - head;
   path *= min(1.0, LONGEST_STREAK / max(length(path), 1e-6));
   let inverse_square = 1 / max(dot(path, path), 1e-6);
+  let inverse_rise = 1 / select(path.y, 1e-6, abs(path.y) < 1e-6);
   let reach = splat.radius + 0.5;
   let low = floor(max(min(head, head + path) - reach + 0.5, vec2f(0)));
   let high = min(max(head, head + path) + reach - 0.5, splat.extent - 1);
   let speed = speed_of(particle);
   for (var y = low.y; y <= high.y; y += 1) {
-    for (var x = low.x; x <= high.x; x += 1) {
+    // Only the stretch of the path that is within reach of this row.
+    let stretch = saturate((y + 0.5 - head.y + vec2f(-reach, reach)) * inverse_rise);
+    let ends = head.x + path.x * stretch;
+    let last = min(max(ends.x, ends.y) + reach - 0.5, high.x);
+    for (var x = max(floor(min(ends.x, ends.y) - reach + 0.5), low.x); x <= last; x += 1) {
       let offset = vec2f(x, y) + 0.5 - head;
       let away = length(offset - path * saturate(dot(offset, path) * inverse_square));
       let coverage = u32(saturate(reach - away) * 16 + 0.5);
