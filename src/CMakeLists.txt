@@ -46,6 +46,9 @@ add_library(billow_core STATIC
   world/quality.cpp
   world/values.cpp
   world/view.cpp
+  world/view_bounds.cpp
+  world/view_rays.cpp
+  world/view_solids.cpp
   world/world.cpp)
 add_library(billow::core ALIAS billow_core)
 billow_embed(billow_core billow::gpu::shaders

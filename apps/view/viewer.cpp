@@ -115,7 +115,7 @@ class Viewer {
     view_.camera.shift = -std::min(panel_.width() / 2 / ImGui::GetIO().DisplaySize.x, 0.25F);
 
     // The camera is the user's, until the bodies change size so much that it would lose them.
-    const Bounds start = render::starting_bounds(world);
+    const Bounds start = starting_bounds(world);
     if (start.low != start_.low || start.high != start_.high) view_.stage = start_ = start;
     const float span = std::max(start.high[0] - start.low[0], start.high[1] - start.low[1]);
     const bool lost = span > 1.4F * framed_span_ || span < framed_span_ / 1.6F;

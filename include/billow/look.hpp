@@ -2,7 +2,9 @@
 // mixed as they stand.
 #pragma once
 
+#include <array>
 #include <cmath>
+#include <cstddef>
 
 #include "billow/bodies.hpp"
 
@@ -23,6 +25,34 @@ inline constexpr Float3 spring_rest{0.13F, 0.83F, 0.93F};
 inline constexpr Float3 spring_stretched{0.98F, 0.27F, 0.42F};
 inline constexpr Float3 spring_compressed{0.2F, 0.36F, 1};
 inline constexpr float spring_full_strain = 0.18F;
+
+// The front of a cloth. Its back is the same, times cloth_back.
+constexpr Float3 fabric_colour(FabricPreset fabric) {
+  constexpr std::array<Float3, 7> colours{{
+      {0.93F, 0.42F, 0.62F},  // silk
+      {0.93F, 0.89F, 0.80F},  // cotton
+      {0.20F, 0.70F, 0.62F},  // jersey
+      {0.88F, 0.65F, 0.22F},  // wool
+      {0.24F, 0.41F, 0.68F},  // denim
+      {0.58F, 0.34F, 0.20F},  // leather
+      {0.90F, 0.22F, 0.24F},  // flag nylon
+  }};
+  return colours[static_cast<std::size_t>(fabric)];
+}
+inline constexpr float cloth_back = 0.86F;
+
+inline constexpr Float3 collider{0.36F, 0.40F, 0.50F};
+
+// A cloth's heat map. Strains span decades, so its scale is logarithmic: the colours are evenly
+// spaced from t = 0 to 1, where t = log(strain / least) / log(full / least). Cloth that is slack or
+// strained less than the least has the first colour. The middle one is at 0.7%.
+inline constexpr float cloth_least_strain = 0.001F;
+inline constexpr float cloth_full_strain = 0.05F;
+inline constexpr std::array<Float3, 5> cloth_heat{{{0.20F, 0.30F, 0.78F},
+                                                   {0.13F, 0.72F, 0.88F},
+                                                   {0.50F, 0.86F, 0.42F},
+                                                   {0.99F, 0.80F, 0.22F},
+                                                   {0.98F, 0.22F, 0.30F}}};
 
 // The share of a trail's brightness that is left after `seconds`. An 8-bit picture that is
 // multiplied by it never reaches black, so keep trails in floats.

@@ -1,14 +1,19 @@
-// What viewers share: the camera, picking and dragging, and the frame clock.
+// What viewers share: framing, the camera, picking, the colliders' meshes and the frame clock.
 #pragma once
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "billow/bodies.hpp"
+#include "billow/cloth.hpp"
 
 namespace billow {
+
+class World;
 
 struct Bounds {
   Float3 low{};
@@ -17,8 +22,27 @@ struct Bounds {
 
 Bounds merge(const Bounds& a, const Bounds& b);
 
+// Of one or more points: x, y, z of each.
+Bounds bounds_of(std::span<const float> positions);
+
 // Where a lattice starts, with room for it to sag and the floor if that is near.
 Bounds lattice_bounds(const LatticeDef& def);
+
+// Where a cloth starts, with room for it to hang from its pins or, without any, to begin to fall.
+Bounds cloth_bounds(const ClothDef& def);
+
+// True for a plane that faces straight up.
+bool is_floor(const Solid& solid);
+
+// The height of the highest collider that is a floor or, without one, of the lowest lattice floor.
+std::optional<float> floor_height(const World& world);
+
+// Adds the colliders that are near `bodies`, and ends at a floor collider if that is near. Without
+// `bodies` it takes in every collider, and an empty world gets a cube about the origin.
+Bounds with_colliders(std::optional<Bounds> bodies, const World& world);
+
+// What a camera should frame at the start: all the lattices and cloths, with_colliders().
+Bounds starting_bounds(const World& world);
 
 struct Ray {
   Float3 origin{};
@@ -27,6 +51,32 @@ struct Ray {
 
 // Column after column, as WGSL and GLSL store it.
 using Matrix4 = std::array<float, 16>;
+
+struct Hit {
+  std::size_t vertex = 0;  // the corner of the triangle that is nearest to `point`
+  Float3 point{};
+  float distance = 0;  // along the ray
+};
+
+// Where a ray first meets either side of a triangle. `positions` holds x, y, z of each vertex, and
+// `triangles` is the cloth's mesh_of().triangles. To drag without a jump, grab the vertex at
+// OrbitCamera::drag(point, ...) plus the vertex's offset from `point`.
+std::optional<Hit> cast_ray(const Ray& ray, std::span<const float> positions,
+                            std::span<const std::uint32_t> triangles);
+
+// A collider's surface about its own center and axes, so that it stays right while the collider
+// moves. Triangles are anticlockwise from outside.
+struct SolidMesh {
+  std::vector<float> positions;  // x, y, z of each vertex
+  std::vector<float> normals;
+  std::vector<std::uint32_t> triangles;
+};
+
+// A plane becomes a square that extends `plane_reach` from its center along each axis.
+SolidMesh solid_mesh(const Solid& solid, float plane_reach = 1);
+
+// From solid_mesh() to the world.
+Matrix4 solid_matrix(const Solid& solid);
 
 // A camera that circles a target, with y up. A `pixel` counts from the top left corner of a picture
 // of `size`, in any unit that the two share.

@@ -41,16 +41,6 @@ Bounds measure(World& world, Body body, const LatticeDef& def) {
 
 }  // namespace
 
-Bounds starting_bounds(const World& world) {
-  std::optional<Bounds> all;
-  for (const Body body : world.bodies()) {
-    if (const auto* lattice = std::get_if<LatticeDef>(&world.definition(body))) {
-      include(all, lattice_bounds(*lattice));
-    }
-  }
-  return all.value_or(empty_stage);
-}
-
 Bounds current_bounds(World& world) {
   std::optional<Bounds> all;
   for (const Body body : world.bodies()) {

@@ -7,10 +7,6 @@
 #include "world/values.hpp"
 
 namespace billow::world {
-namespace {
-
-// What preparing a mesh needs at its peak, for each vertex.
-constexpr std::uint64_t preparing_bytes = 900;
 
 std::vector<std::uint32_t> pins_of(const ClothDef& def) {
   std::vector<std::uint32_t> pins(def.pins.begin(), def.pins.end());
@@ -37,6 +33,11 @@ std::vector<std::uint32_t> pins_of(const ClothDef& def) {
   pins.erase(std::ranges::unique(pins).begin(), pins.end());
   return pins;
 }
+
+namespace {
+
+// What preparing a mesh needs at its peak, for each vertex.
+constexpr std::uint64_t preparing_bytes = 900;
 
 ClothStage::Recipe recipe_of(const ClothDef& def, std::vector<std::uint32_t> pins) {
   return {def.mesh, def.mesh ? Float2{} : def.sheet_size, def.mesh ? Int2{} : def.sheet_vertices,

@@ -82,6 +82,9 @@ class ClothStage {
   std::vector<physics::Collider<float>> moving_;
 };
 
+// The mesh's vertices that any of the pin keys hold, in ascending order.
+std::vector<std::uint32_t> pins_of(const ClothDef& def);
+
 std::unique_ptr<Simulation> simulate(ClothStage& stage, const ClothDef& def);
 std::unique_ptr<Simulation> simulate(ClothStage& stage, const ColliderDef& def);
 

@@ -54,33 +54,6 @@ struct Lens {
 
 }  // namespace
 
-Bounds merge(const Bounds& a, const Bounds& b) {
-  Bounds both;
-  for (int axis = 0; axis < 3; ++axis) {
-    both.low[axis] = std::min(a.low[axis], b.low[axis]);
-    both.high[axis] = std::max(a.high[axis], b.high[axis]);
-  }
-  return both;
-}
-
-Bounds lattice_bounds(const LatticeDef& def) {
-  const Float3 half{static_cast<float>(def.cols) * def.spacing / 2,
-                    static_cast<float>(def.rows) * def.spacing / 2, def.spacing};
-  Bounds bounds{along({}, half, -1), half};
-  const std::span<const float> start = def.start.values();
-  for (std::size_t i = 0; i + 2 < start.size(); i += 3) {
-    const Float3 node{start[i], start[i + 1], start[i + 2]};
-    bounds = i == 0 ? Bounds{node, node} : merge(bounds, {node, node});
-  }
-  const Float3 extent = along(bounds.high, bounds.low, -1);
-  const float longest = std::max({extent[0], extent[1], extent[2], def.spacing});
-  const float sagged = bounds.high[1] - 1.25F * longest;
-  const bool floor_near = def.floor && *def.floor > sagged - longest;
-  bounds.low[1] = floor_near ? *def.floor : sagged;
-  bounds.high[1] = std::max(bounds.high[1], bounds.low[1]);
-  return bounds;
-}
-
 void OrbitCamera::frame(const Bounds& bounds, Float2 size) {
   const Float3 half = along({}, along(bounds.high, bounds.low, -1), 0.5F);
   target = along(bounds.low, half, 1);

@@ -217,7 +217,7 @@ TEST_CASE("a body in several parts looks the same as in one") {
     std::vector<Image> images;
     for (const Backend backend : {Backend::cpu, Backend::gpu}) {
       World world = world_of({def}, backend);
-      View view{.stage = render::starting_bounds(world), .style = LatticeStyle::surface};
+      View view{.stage = starting_bounds(world), .style = LatticeStyle::surface};
       view.camera.frame(view.stage, size.floats());
       images.push_back(picture(world, view));
     }

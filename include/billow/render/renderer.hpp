@@ -37,9 +37,7 @@ struct View {
   double lead = 0;     // see FrameClock::lead
 };
 
-// Where the world's lattices start and will probably hang.
-Bounds starting_bounds(const World& world);
-// Where they are now, judged from a sample of their rows, and their floors if those are near.
+// Where the 3D bodies are now, judged from a sample of large ones, and their floors if near.
 Bounds current_bounds(World& world);
 
 // Options for a world that will be drawn. They get a device, on a software adapter if there is no
