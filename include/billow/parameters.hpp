@@ -69,6 +69,9 @@ void set_parameter(BodyDef& def, std::string_view name, const Value& value);
 // Throws an Error with the key at fault unless a world would accept the definition.
 void validate(const BodyDef& def);
 
+// validate(to), without going over the arrays and the mesh that a valid `from` already had.
+void validate_change(const BodyDef& from, const BodyDef& to);
+
 // Checks a value's type and range as set_parameter() does, for settings that belong to no body.
 void validate(const Parameter& parameter, const Value& value);
 

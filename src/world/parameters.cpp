@@ -233,7 +233,7 @@ std::string_view nearest_name(std::string_view name, std::span<const std::string
   return nearest == known.end() ? std::string_view() : *nearest;
 }
 
-void world::validate_change(const BodyDef& from, const BodyDef& to) {
+void validate_change(const BodyDef& from, const BodyDef& to) {
   validate_against(to, from.index() == to.index() ? &from : nullptr);
 }
 

@@ -5,9 +5,6 @@
 
 namespace billow::world {
 
-// validate(to), without going over the arrays that `from` already had.
-void validate_change(const BodyDef& from, const BodyDef& to);
-
 bool needs_restart(const BodyDef& from, const BodyDef& to);
 
 }  // namespace billow::world

@@ -210,7 +210,7 @@ const BodyDef& World::definition(Body body) const {
 
 void World::update(Body body, const BodyDef& def) {
   std::unique_ptr<world::Simulation>& simulation = impl_->simulations[impl_->index_of(body)];
-  world::validate_change(simulation->definition(), def);
+  validate_change(simulation->definition(), def);
   if (world::needs_restart(simulation->definition(), def)) {
     simulation = impl_->make(def);
   } else {
