@@ -14,6 +14,8 @@ dependencies:
   - mesa-lavapipe=26.2.3
   - tomlplusplus=3.3.0
   - xtensor=0.27.1
+  - simdjson=4.6.11
+  - simdutf=8.2.0
   - cli11=2.7.2
   - nlohmann_json=3.12.0
   - indicators=2.3

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "billow/io/scene.hpp"
+#include "cloths.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "outputs.hpp"
@@ -35,7 +36,8 @@ Json info_json(const CpuInfo& cpu, const GpuInfo* gpu) {
             {"bodies", io::max_bodies},
             {"frames", io::max_frames},
             {"scene_bytes", io::max_scene_bytes}}},
-          {"scenes", scenes}};
+          {"scenes", scenes},
+          {"fabrics", fabrics_json()}};
 }
 
 std::string gpu_text(const GpuInfo& gpu) {
@@ -65,7 +67,7 @@ std::string info_text(const CpuInfo& cpu, const GpuInfo* gpu) {
     text += std::format("{:8} {:12} {}\n", heading, scene.name, scene.summary);
     heading = "";
   }
-  return text;
+  return text + fabrics_text();
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "billow/io/scene.hpp"
+#include "cloths.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "outputs.hpp"
@@ -104,7 +105,8 @@ void run(const RunArguments& arguments) {
   std::unique_ptr<io::Sink> sink;
   if (arguments.out) sink = open_output(*arguments.out, scene, samples);
   World world = io::make_world(scene, arguments.scene.world);
-  const std::vector<std::string> warnings = warnings_about(scene, arguments);
+  std::vector<std::string> warnings = warnings_about(scene, arguments);
+  const Json cloths = report_cloths(world, scene, warnings);
   for (const std::string& warning : warnings) print_message("warning: " + warning);
 
   const double seconds = simulate(world, scene, samples, sink.get());
@@ -120,6 +122,7 @@ void run(const RunArguments& arguments) {
                 {"fps", scene.fps},
                 {"bodies", scene.bodies.size()},
                 {"elements", io::element_count(scene)},
+                {"cloths", cloths},
                 {"ms_per_frame", ms_per_frame},
                 {"out", arguments.out ? Json(*arguments.out) : Json()},
                 {"samples", sink ? samples.count() : 0},

@@ -1,20 +1,34 @@
-# Scenes and output files, on the core's public API alone.
+# Scenes, meshes and output files, on the core's public API alone.
 
+find_package(simdjson CONFIG REQUIRED)
+find_package(simdutf CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(xtensor CONFIG REQUIRED)
 
 add_library(billow_io STATIC
   atomic_file.cpp
+  body_reader.cpp
   builtin_scenes.cpp
+  keys.cpp
+  mesh/gltf.cpp
+  mesh/gltf_data.cpp
+  mesh/gltf_json.cpp
+  mesh/mesh_file.cpp
+  mesh/model.cpp
+  mesh/obj.cpp
+  mesh/ply.cpp
+  mesh/polygons.cpp
   npy.cpp
   npy_header.cpp
   npy_sink.cpp
   overrides.cpp
   scene.cpp
+  scene_files.cpp
   scene_writer.cpp
   toml.cpp)
 add_library(billow::io ALIAS billow_io)
-target_link_libraries(billow_io PUBLIC billow_core PRIVATE tomlplusplus::tomlplusplus xtensor)
+target_link_libraries(billow_io PUBLIC billow_core
+  PRIVATE simdjson::simdjson simdutf::simdutf tomlplusplus::tomlplusplus xtensor)
 # It parses a hundred bytes, and optimizing xtensor and <regex> takes many seconds.
 set_source_files_properties(npy_header.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
@@ -30,4 +44,4 @@ foreach(scene IN LISTS scenes)
   string(APPEND scene_list " S(\"${name}\", ${symbol})")
 endforeach()
 file(CONFIGURE OUTPUT scene_list.hpp CONTENT "#define BILLOW_SCENES(S)${scene_list}\n")
-target_include_directories(billow_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(billow_io PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})

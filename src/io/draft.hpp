@@ -12,6 +12,8 @@
 
 namespace billow::io {
 
+inline constexpr std::string_view empty_table = "a table";
+
 struct Entry {
   std::string key;  // a nested table's keys are joined to its name with a dot
   Value value;
@@ -35,6 +37,35 @@ struct Draft {
 [[noreturn]] inline void refuse(const std::string& place, const std::string& problem,
                                 std::string_view key = {}) {
   throw Error(ErrorKind::bad_input, place + ": " + problem, std::string(key));
+}
+
+[[noreturn]] inline void reject(std::string_view key, const std::string& message) {
+  throw Error(ErrorKind::bad_input, message, std::string(key));
+}
+
+// Puts a place before any Error of `action`.
+template <class Action>
+void at(const std::string& place, Action action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    throw Error(error.kind(), place + ": " + error.what(), error.key());
+  }
+}
+
+// Blames a key for any Error of `action`.
+template <class Action>
+void about(std::string_view key, Action action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    throw Error(error.kind(), std::string(key) + ": " + error.what(), std::string(key));
+  }
+}
+
+inline const Value& usable_value(const Entry& entry) {
+  if (entry.unusable.empty()) return entry.value;
+  reject(entry.key, entry.key + " cannot be " + std::string(entry.unusable));
 }
 
 // The start of a user's text, in quotes, for a message.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cctype>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
@@ -19,6 +20,18 @@ inline std::ifstream open_input(const std::filesystem::path& file) {
     throw Error(ErrorKind::bad_input, "cannot read " + file.string() + ": " + reason);
   }
   return stream;
+}
+
+inline std::string lower_case(std::string text) {
+  for (char& letter : text) {
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  return text;
+}
+
+// Such as ".obj".
+inline std::string ending_of(const std::filesystem::path& file) {
+  return lower_case(file.extension().string());
 }
 
 }  // namespace billow::io

@@ -40,7 +40,7 @@ constexpr std::array number_types{
     number_type<std::int16_t>("i2"),    number_type<std::int32_t>("i4"),
     number_type<std::int64_t>("i8"),    number_type<std::uint8_t>("u1"),
     number_type<std::uint16_t>("u2"),   number_type<std::uint32_t>("u4"),
-    number_type<std::uint64_t>("u8")};
+    number_type<std::uint64_t>("u8"),   number_type<std::uint8_t>("b1")};
 
 // As Python prints it.
 std::string format_shape(std::span<const std::size_t> shape) {
@@ -99,7 +99,9 @@ NpyArray read_npy(const std::filesystem::path& file, int columns) {
   if (type == number_types.end()) {
     throw error("has dtype " + header.type + "; save it as float32 or float64");
   }
-  if (columns > 0 && (header.shape.size() != 2 || std::cmp_not_equal(header.shape[1], columns))) {
+  const bool column = columns == 1 && header.shape.size() == 1;
+  if (columns > 0 && !column &&
+      (header.shape.size() != 2 || std::cmp_not_equal(header.shape[1], columns))) {
     throw error("has " + shape + ", but must have shape (n, " + std::to_string(columns) + ')');
   }
 

@@ -14,7 +14,10 @@ class NpySink final : public Sink {
  public:
   NpySink(const std::filesystem::path& file, const Scene& scene, Samples samples)
       : file_(file), samples_(samples.count()), elements_(element_count(scene)) {
-    for (const SceneBody& body : scene.bodies) columns_ = std::max(columns_, dimensions(body.def));
+    for (const SceneBody& body : scene.bodies) {
+      if (std::holds_alternative<ColliderDef>(body.def)) continue;
+      columns_ = std::max(columns_, dimensions(body.def));
+    }
   }
 
   void add(World& world, int /*frame*/) override {

@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <charconv>
 
+#include "billow/io/scene.hpp"
 #include "draft.hpp"
+#include "keys.hpp"
 
 namespace billow::io {
 namespace {
@@ -36,10 +38,26 @@ std::vector<Entry> entries_of(const std::string& key, const std::string& text,
 
 // Replaces the key, and any keys nested in it.
 void replace(std::vector<Entry>& entries, const std::string& key, const std::vector<Entry>& given) {
+  // Naming a preset leaves the numbers that the same command line gave.
+  const bool preset = key == "fabric" && given.front().key == key;
   std::erase_if(entries, [&](const Entry& entry) {
-    return entry.key == key || entry.key.starts_with(key + '.');
+    return entry.key == key || (entry.key.starts_with(key + '.') && !(preset && entry.overridden));
   });
   entries.insert(entries.end(), given.begin(), given.end());
+}
+
+bool has_shape(const DraftBody& collider, std::string_view shape) {
+  return std::ranges::any_of(collider.entries, [&](const Entry& entry) {
+    return head_of(entry.key) == shape ||
+           (entry.key == "shape" && entry.value == Value(std::string(shape)));
+  });
+}
+
+void drop_shape(DraftBody& collider) {
+  std::erase_if(collider.entries, [&](const Entry& entry) {
+    return entry.key == "shape" || is_shape_name(head_of(entry.key)) ||
+           scene_keys(*collider.defaults, entry.key).front() != entry.key;
+  });
 }
 
 // Removes "INDEX." or "INDEX]." from the start of `key`, if it is there.
@@ -78,11 +96,19 @@ void apply_override(Draft& draft, const std::string& assignment) {
   const std::optional<std::size_t> index = take_index(key);
 
   const std::vector<Entry> given = entries_of(key, text, place);
+  // sphere.radius is for the spheres, while a whole sphere for one collider replaces its shape.
+  const std::string shape(kind == "collider" && is_shape_name(head_of(key)) ? head_of(key) : "");
+  const bool reshapes = index && !shape.empty() && key == shape;
   std::size_t count = 0;
+  bool applied = false;
   for (DraftBody& body : draft.bodies) {
     if (body.defaults != defaults) continue;
-    if (!index || *index == count) replace(body.entries, key, given);
+    const bool chosen = !index || *index == count;
     ++count;
+    if (!chosen || !(shape.empty() || reshapes || has_shape(body, shape))) continue;
+    if (reshapes) drop_shape(body);
+    replace(body.entries, key, given);
+    applied = true;
   }
   if (count == 0) refuse(place, "the scene has no [[" + kind + "]]", kind);
   if (index && *index >= count) {
@@ -91,6 +117,7 @@ void apply_override(Draft& draft, const std::string& assignment) {
                ", counting from 0",
            kind);
   }
+  if (!applied) refuse(place, (index ? "that collider is no " : "no collider is a ") + shape, kind);
 }
 
 }  // namespace billow::io

@@ -5,10 +5,12 @@
 #include <array>
 #include <fstream>
 #include <type_traits>
+#include <utility>
 
-#include "billow/io/npy.hpp"
+#include "body_reader.hpp"
 #include "draft.hpp"
 #include "input_file.hpp"
+#include "keys.hpp"
 
 namespace billow::io {
 namespace {
@@ -24,6 +26,9 @@ constexpr Parameter described(Parameter parameter) {
 #define AS_PARAMETER(type, key, initial, ...) described<type>({.name = #key, __VA_ARGS__}),
 constexpr std::array scene_table{BILLOW_SCENE_PARAMETERS(AS_PARAMETER)};
 
+// Keys of a cloth that the scene can give once for all.
+constexpr std::array<std::string_view, 2> shared_keys{"gravity", "wind"};
+
 // Calls `action` with the scene's member of that name.
 template <class AnyScene, class Action>
 void with_member(AnyScene& scene, std::string_view name, Action action) {
@@ -37,41 +42,23 @@ const Parameter* find_in(std::span<const Parameter> table, std::string_view name
   return found == table.end() ? nullptr : &*found;
 }
 
-Error located(const std::string& place, const Error& error) {
-  return {error.kind(), place + ": " + error.what(), error.key(), error.body()};
-}
-
-// A key that was left at its default is blamed on the table's header.
-Error located(const SceneBody& body, const Error& error) {
-  auto found = body.places.find(error.key());
-  if (found == body.places.end()) found = body.places.find("");
-  return found == body.places.end() ? error : located(found->second, error);
-}
-
-[[noreturn]] void reject(const std::string& key, const std::string& message) {
-  throw Error(ErrorKind::bad_input, message, key);
-}
-
-const Value& usable_value(const Entry& entry) {
-  if (entry.unusable.empty()) return entry.value;
-  reject(entry.key, entry.key + " cannot be " + std::string(entry.unusable));
-}
-
 [[noreturn]] void reject_unknown(const Entry& entry, const Draft& draft) {
   const std::string unknown = "unknown scene key " + in_quotes(entry.key);
   for (const DraftBody& body : draft.bodies) {
-    if (find_in(parameters(*body.defaults), entry.key) == nullptr) continue;
+    if (find_key(*body.defaults, entry.key) == nullptr &&
+        !is_table_name(*body.defaults, entry.key)) {
+      continue;
+    }
     const std::string kind(kind_name(*body.defaults));
     reject(entry.key,
            unknown + (entry.overridden ? "; the nearest is \"" + kind + '.' + entry.key + '"'
                                        : "; it belongs under [[" + kind + "]]"));
   }
-  std::vector<std::string_view> known;
-  known.reserve(scene_table.size() + default_definitions().size());
+  std::vector<std::string_view> known(shared_keys.begin(), shared_keys.end());
   for (const Parameter& parameter : scene_table) known.push_back(parameter.name);
   for (const BodyDef& def : default_definitions()) known.push_back(kind_name(def));
-  const std::string_view head = std::string_view(entry.key).substr(0, entry.key.find('.'));
-  reject(entry.key, unknown + "; the nearest is " + in_quotes(nearest_name(head, known)));
+  reject(entry.key,
+         unknown + "; the nearest is " + in_quotes(nearest_name(head_of(entry.key), known)));
 }
 
 class Reader {
@@ -79,34 +66,25 @@ class Reader {
   explicit Reader(fs::path folder) : folder_(std::move(folder)) {}
 
   Scene read(const Draft& draft) && {
-    for_each(draft.entries, [&](const Entry& entry) { set_scene_key(entry, draft); });
+    for (const Entry& entry : draft.entries) at(entry.place, [&] { set_scene_key(entry, draft); });
+    scene_.bodies.reserve(draft.bodies.size());
     for (const DraftBody& given : draft.bodies) {
-      SceneBody body{.def = *given.defaults, .places = {{"", given.place}}};
-      for_each(given.entries, [&](const Entry& entry) { set_body_key(body, entry); });
-      try {
-        validate(body.def);
-      } catch (const Error& error) {
-        throw located(body, error);
-      }
+      const bool cloth = std::holds_alternative<ClothDef>(*given.defaults);
+      SceneBody body = read_body(given, cloth ? shared_ : std::span<Entry>(), folder_, files_);
+      check(body);
       warn_about(body);
+      if (cloth) warn_about_cloth(body);
       scene_.bodies.push_back(std::move(body));
     }
     return std::move(scene_);
   }
 
  private:
-  template <class Action>
-  static void for_each(const std::vector<Entry>& entries, Action action) {
-    for (const Entry& entry : entries) {
-      try {
-        action(entry);
-      } catch (const Error& error) {
-        throw located(entry.place, error);
-      }
-    }
-  }
-
   void set_scene_key(const Entry& entry, const Draft& draft) {
+    if (std::ranges::count(shared_keys, entry.key) > 0) {
+      share(entry, draft);
+      return;
+    }
     const Parameter* parameter = find_in(scene_table, entry.key);
     if (parameter == nullptr) reject_unknown(entry, draft);
     validate(*parameter, usable_value(entry));
@@ -115,37 +93,49 @@ class Reader {
     });
   }
 
-  void set_body_key(SceneBody& body, const Entry& entry) {
-    if (find_in(scene_table, entry.key) != nullptr &&
-        find_in(parameters(body.def), entry.key) == nullptr) {
-      reject(entry.key, entry.key + " is a key of the whole scene; " +
-                            (entry.overridden ? "write " + entry.key + "=VALUE"
-                                              : "move it above the first table"));
+  void share(const Entry& entry, const Draft& draft) {
+    const BodyDef* cloth = find_kind("cloth");
+    const bool has_cloth = std::ranges::count(draft.bodies, cloth, &DraftBody::defaults) > 0;
+    const auto* list = std::get_if<std::vector<double>>(&entry.value);
+    const auto has_key = [&](const DraftBody& body) {
+      return find_key(*body.defaults, entry.key) != nullptr;
+    };
+    // Lattices and particles have keys of these names, with fewer numbers.
+    if (!has_cloth && (list == nullptr || list->size() != 3) &&
+        std::ranges::any_of(draft.bodies, has_key)) {
+      reject_unknown(entry, draft);
     }
-    const Parameter& parameter = find_parameter(body.def, entry.key);
-    Value value = usable_value(entry);
-    if (parameter.type == ParameterType::array && value != Value(std::string("none"))) {
-      const ArrayFile& file = read_array(parameter, entry);
-      body.files[entry.key] = file;
-      value = file.array;
-    }
-    set_parameter(body.def, entry.key, value);
-    body.places[entry.key] = entry.place;
+    validate(find_parameter(*cloth, entry.key), usable_value(entry));
+    shared_.push_back(entry);
+    const bool used = std::ranges::any_of(draft.bodies, [&](const DraftBody& body) {
+      return body.defaults == cloth &&
+             std::ranges::count(body.entries, entry.key, &Entry::key) == 0;
+    });
+    if (used) return;
+    scene_.warnings.push_back(entry.place + ": " + entry.key + " has no effect, because " +
+                              (has_cloth ? "each cloth has its own" : "the scene has no cloth"));
   }
 
-  const ArrayFile& read_array(const Parameter& parameter, const Entry& entry) {
-    const auto* name = std::get_if<std::string>(&entry.value);
-    if (name == nullptr || name->empty() || name->find('\0') != std::string::npos) {
-      reject(entry.key, entry.key + " must be the path of a .npy file or \"none\"");
-    }
-    const fs::path path = entry.overridden ? fs::path(*name) : folder_ / *name;
-    ArrayFile& file = arrays_[{path, parameter.columns}];
+  // A mesh that an earlier cloth had is not gone over again.
+  void check(const SceneBody& body) {
+    const auto* cloth = std::get_if<ClothDef>(&body.def);
+    const Mesh* mesh = cloth != nullptr ? cloth->mesh.get() : nullptr;
+    const auto earlier = checked_.find(mesh);
     try {
-      if (!file.array) file = {fs::absolute(path), read_npy(path, parameter.columns).values};
+      validate_change(earlier == checked_.end() ? default_definitions()[body.def.index()]
+                                                : scene_.bodies[earlier->second].def,
+                      body.def);
     } catch (const Error& error) {
-      throw Error(error.kind(), entry.key + ": " + error.what(), entry.key);
+      throw located(body, error);
     }
-    return file;
+    if (mesh != nullptr) checked_[mesh] = scene_.bodies.size();
+  }
+
+  void warn_about_cloth(const SceneBody& body) {
+    if (body.self_collision != true || std::exchange(warned_of_self_collision_, true)) return;
+    scene_.warnings.push_back(body.places.at(std::string(extra::self_collision)) +
+                              ": this version has no self-collision, so cloth can pass through "
+                              "itself and other cloth");
   }
 
   void warn_about(const SceneBody& body) {
@@ -160,8 +150,10 @@ class Reader {
 
   fs::path folder_;
   Scene scene_;
-  // By path and columns, so that bodies that name one file share its numbers.
-  std::map<std::pair<fs::path, int>, ArrayFile> arrays_;
+  SceneFiles files_;
+  std::vector<Entry> shared_;
+  std::map<const Mesh*, std::size_t> checked_;  // the last body with each mesh
+  bool warned_of_self_collision_ = false;
 };
 
 // Reads just enough past the limit for parse_scene() to notice.
@@ -226,6 +218,8 @@ std::vector<fs::path> input_files(const Scene& scene) {
   if (!scene.file.empty()) files.push_back(scene.file);
   for (const SceneBody& body : scene.bodies) {
     for (const auto& [key, file] : body.files) files.push_back(file.path);
+    if (body.mesh) files.insert(files.end(), body.mesh->files().begin(), body.mesh->files().end());
+    if (!body.pins.file.empty()) files.push_back(body.pins.file);
   }
   return files;
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -6,6 +7,7 @@
 #include "billow/io/atomic_file.hpp"
 #include "billow/io/scene.hpp"
 #include "draft.hpp"
+#include "keys.hpp"
 
 namespace billow::io {
 namespace {
@@ -37,35 +39,123 @@ std::string format_value(const Value& value, bool from_float) {
   return '[' + items + ']';
 }
 
-std::string path_of(const SharedArray& array, const SceneBody& body, const std::string& key,
-                    const fs::path& folder) {
-  const auto found = body.files.find(key);
-  if (found == body.files.end() || found->second.array != array) {
-    throw Error(ErrorKind::bad_input, key + " did not come from a file, so it cannot be saved",
-                key);
-  }
+std::string format_path(const fs::path& file, const fs::path& folder) {
   // Links among the folders are resolved, because ".." follows them. The file's own name is kept.
-  const fs::path& file = found->second.path;
   const fs::path route = fs::proximate(file.parent_path(), fs::absolute(folder / "."));
   const std::string path = (route / file.filename()).lexically_normal().generic_string();
-  return path == "none" ? "./none" : path;
+  return toml_string(path == "none" ? "./none" : path);
 }
 
-std::string format_body(const SceneBody& body, const fs::path& folder) {
-  validate(body.def);
-  const BodyDef& defaults = default_definitions()[body.def.index()];
-  std::string text = "\n[[" + std::string(kind_name(body.def)) + "]]\n";
-  for (const Parameter& parameter : parameters(body.def)) {
-    const std::string key(parameter.name);
-    Value value = get_parameter(body.def, key);
-    if (value == get_parameter(defaults, key) && !body.places.contains(key)) continue;
-    if (const auto* array = std::get_if<SharedArray>(&value)) {
-      value = path_of(*array, body, key, folder);
-    }
-    text += key + " = " + format_value(value, true) + '\n';
-  }
-  return text;
+[[noreturn]] void reject_unsaved(const std::string& key) {
+  reject(key, key + " did not come from a file, so it cannot be saved");
 }
+
+class BodyWriter {
+ public:
+  BodyWriter(const SceneBody& body, const fs::path& folder) : body_(body), folder_(folder) {}
+
+  std::string write() && {
+    validate(body_.def);
+    for (const Parameter& parameter : parameters(body_.def)) {
+      const std::string name(parameter.name);
+      const Value value = get_parameter(body_.def, name);
+      if (const auto* cloth = std::get_if<ClothDef>(&body_.def)) {
+        if (add_cloth_key(*cloth, name, value)) continue;
+      } else if (std::holds_alternative<ColliderDef>(body_.def) && add_shape_key(name, value)) {
+        continue;
+      }
+      const Value initial = get_parameter(default_definitions()[body_.def.index()], name);
+      if (value != initial || body_.places.contains(name)) add_parameter(name, value);
+    }
+    if (body_.self_collision) add(extra::self_collision, format_value(*body_.self_collision, true));
+
+    std::string text = "\n[[" + std::string(kind_name(body_.def)) + "]]\n";
+    for (const auto& [head, items] : lines_) text += head + " = " + format_line(items) + '\n';
+    return text;
+  }
+
+ private:
+  // What follows a key's first dot, and its value.
+  using Items = std::vector<std::pair<std::string, std::string>>;
+
+  static std::string format_line(const Items& items) {
+    const std::string& first = items.front().first;
+    if (items.size() == 1 && (first.empty() || first == "like" || first == "indices")) {
+      return items.front().second;
+    }
+    std::string text;
+    for (const auto& [key, value] : items)
+      text += (text.empty() ? "{ " : ", ") + key + " = " + value;
+    return text + " }";
+  }
+
+  void add(std::string_view key, const std::string& value) {
+    const std::string_view head = head_of(key);
+    auto line = std::ranges::find_if(lines_, [&](const auto& each) { return each.first == head; });
+    if (line == lines_.end()) line = lines_.emplace(line, head, Items());
+    line->second.emplace_back(key.substr(std::min(head.size() + 1, key.size())), value);
+  }
+
+  void add_parameter(const std::string& name, const Value& value) {
+    const std::string key = scene_keys(body_.def, name).front();
+    const auto* array = std::get_if<SharedArray>(&value);
+    if (array == nullptr) {
+      add(key, format_value(value, true));
+      return;
+    }
+    const auto found = body_.files.find(name);
+    if (found == body_.files.end() || found->second.array != *array) reject_unsaved(name);
+    add(key, format_path(found->second.path, folder_));
+  }
+
+  // This and the next are false for a key that needs no care.
+  bool add_shape_key(const std::string& name, const Value& value) {
+    const std::string key = std::get<std::string>(get_parameter(body_.def, "shape")) + '.' + name;
+    if (find_key(body_.def, key) != nullptr) add(key, format_value(value, true));
+    return name == "shape" || scene_keys(body_.def, name).front() != name;
+  }
+
+  bool add_cloth_key(const ClothDef& cloth, const std::string& name, const Value& value) {
+    if (name == "mesh") {
+      if (cloth.mesh) add_mesh(cloth);
+    } else if (name.starts_with("sheet_")) {
+      if (!cloth.mesh) add_parameter(name, value);
+    } else if (name == "pin_weights") {
+      if (cloth.pin_weights) add_pin_source(cloth);
+    } else if (name == "pin_region" && cloth.pin_region) {
+      const auto end = [&](std::size_t first) {
+        const auto numbers = std::span(*cloth.pin_region).subspan(first, 3);
+        return format_value(std::vector<double>(numbers.begin(), numbers.end()), true);
+      };
+      add("pins.region", "{ min = " + end(0) + ", max = " + end(3) + " }");
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void add_mesh(const ClothDef& cloth) {
+    if (!body_.mesh || body_.mesh->mesh() != cloth.mesh) reject_unsaved("mesh");
+    add("mesh", format_path(body_.mesh->files().front(), folder_));
+    if (!body_.mesh->part().empty()) add(extra::part, toml_string(body_.mesh->part()));
+  }
+
+  void add_pin_source(const ClothDef& cloth) {
+    const PinSource& pins = body_.pins;
+    if (pins.weights != cloth.pin_weights) reject_unsaved("pin_weights");
+    if (!pins.group.empty()) add(extra::group, toml_string(pins.group));
+    if (pins.file.empty() && pins.channel.empty()) return;
+    add("pins.weights",
+        pins.file.empty() ? toml_string(pins.channel) : format_path(pins.file, folder_));
+    if (pins.threshold != PinSource{}.threshold) {
+      add(extra::threshold, format_number(pins.threshold, false));
+    }
+  }
+
+  const SceneBody& body_;
+  const fs::path& folder_;
+  std::vector<std::pair<std::string, Items>> lines_;
+};
 
 }  // namespace
 
@@ -76,7 +166,7 @@ std::string format_scene(const Scene& scene, const fs::path& folder) {
     validate(parameter, value);
     text += std::string(parameter.name) + " = " + format_value(value, false) + '\n';
   }
-  for (const SceneBody& body : scene.bodies) text += format_body(body, folder);
+  for (const SceneBody& body : scene.bodies) text += BodyWriter(body, folder).write();
   return text;
 }
 

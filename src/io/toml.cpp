@@ -76,7 +76,7 @@ Entry entry_of(const std::string& key, const toml::node& node, const std::string
       }
     }
   } else {
-    entry.unusable = node.is_table() ? "a table" : "a date or a time";
+    entry.unusable = node.is_table() ? empty_table : "a date or a time";
   }
   return entry;
 }

@@ -12,3 +12,16 @@ target_compile_definitions(test-cli PRIVATE BILLOW_PROGRAM="$<TARGET_FILE:billow
 add_dependencies(test-cli billow)
 # The tests' own code takes longer to optimize than to run.
 target_compile_options(test-cli PRIVATE -O0)
+
+# Other people's meshes, which are not part of the project. Without them, ctest reports a skip.
+set(BILLOW_CORPUS ${PROJECT_SOURCE_DIR}/../shared/corpus CACHE PATH "Meshes to test with")
+add_executable(test-corpus corpus_test.cpp program.cpp)
+target_link_libraries(test-corpus PRIVATE
+  billow_test_support billow::io nlohmann_json::nlohmann_json reproc++)
+target_compile_definitions(test-corpus PRIVATE
+  BILLOW_PROGRAM="$<TARGET_FILE:billow>" BILLOW_CORPUS="${BILLOW_CORPUS}")
+target_compile_options(test-corpus PRIVATE -O0)
+add_dependencies(test-corpus billow)
+add_test(NAME corpus COMMAND sh -c [[test -d "$1" || exit 77; exec "$0"]]
+  $<TARGET_FILE:test-corpus> ${BILLOW_CORPUS})
+set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77)

@@ -37,14 +37,35 @@ std::string type_text(const Parameter& parameter) {
     case ParameterType::integer:
     case ParameterType::count:
       return "whole, " + range_text(parameter.range);
-    case ParameterType::pair:
-      return "two numbers, " + range_text(parameter.range);
+    case ParameterType::numbers:
+      return std::format("{} numbers, {}", parameter.columns, range_text(parameter.range));
+    case ParameterType::integers:
+      return std::format("{} whole numbers, {}", parameter.columns, range_text(parameter.range));
+    case ParameterType::warp_weft:
+      return "1 or 2 numbers, " + range_text(parameter.range);
+    case ParameterType::choice:
+      return {};
     case ParameterType::pins:
       return "a list of indices";
     case ParameterType::array:
+      if (parameter.columns == 1) return "a painted channel, a `.npy` file of shape (n,)";
       return std::format("a `.npy` file of shape (n, {})", parameter.columns);
+    case ParameterType::mesh:
+      return "a [mesh file](meshes.md)";
   }
   return {};
+}
+
+std::string key_text(const io::Scene& /*scene*/, std::string_view name) {
+  return std::format("`{}`", name);
+}
+
+std::string key_text(const BodyDef& def, std::string_view name) {
+  std::string nested;
+  for (const std::string& key : io::scene_keys(def, name)) {
+    if (key != name) nested += std::format("{}`{}`", nested.empty() ? "" : ", ", key);
+  }
+  return nested.empty() ? std::format("`{}`", name) : std::format("{} (`{}`)", nested, name);
 }
 
 template <class Owner>
@@ -55,9 +76,9 @@ std::string table(const std::string& heading, std::span<const Parameter> paramet
   for (const Parameter& parameter : parameters) {
     std::string accepts = type_text(parameter);
     for (const std::string_view word : parameter.choices)
-      accepts += std::format(", `\"{}\"`", word);
+      accepts += std::format("{}`\"{}\"`", accepts.empty() ? "" : ", ", word);
     if (parameter.optional) accepts += ", `\"none\"`";
-    text += std::format("| `{}`{} | `{}` | {} | {} | {} |\n", parameter.name,
+    text += std::format("| {}{} | `{}` | {} | {} | {} |\n", key_text(defaults, parameter.name),
                         parameter.restarts ? " ↺" : "",
                         default_text(get_parameter(defaults, parameter.name)), parameter.unit,
                         accepts, parameter.help);

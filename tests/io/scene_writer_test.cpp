@@ -29,6 +29,16 @@ gravity = [0.1, 1000000]
 )");
 }
 
+// Whether any value of the parameter can be saved with the ones before it.
+bool is_free(const BodyDef& def, const Parameter& parameter) {
+  if (parameter.type == ParameterType::array || parameter.type == ParameterType::mesh) return false;
+  if (!std::holds_alternative<ColliderDef>(def)) return parameter.name != "rows";
+  const std::string shape = std::get<std::string>(get_parameter(def, "shape"));
+  return std::ranges::any_of(io::scene_keys(def, parameter.name), [&](const std::string& key) {
+    return key == parameter.name || key.starts_with(shape);
+  });
+}
+
 TEST_CASE("any scene reads back as it was saved") {
   std::mt19937 random(1);
   // Spread over the range's orders of magnitude.
@@ -42,11 +52,21 @@ TEST_CASE("any scene reads back as it was saved") {
     io::Scene scene{.frames = trial, .fps = number(io::scene_parameters()[1])};
     for (BodyDef def : default_definitions()) {
       for (const Parameter& parameter : parameters(def)) {
+        if (!is_free(def, parameter)) continue;
         Value value = number(parameter);
-        if (parameter.type == ParameterType::array || parameter.name == "rows") continue;
-        if (parameter.type == ParameterType::pair) {
-          value = std::vector{number(parameter), number(parameter)};
-        } else if (parameter.type == ParameterType::pins) {
+        if (parameter.type == ParameterType::numbers ||
+            parameter.type == ParameterType::warp_weft) {
+          std::vector<double> list(std::max(parameter.columns, 2));
+          for (double& item : list) item = number(parameter);
+          // A region's ends are in order.
+          std::ranges::sort(list);
+          value = list;
+        } else if (parameter.type == ParameterType::integers) {
+          value = std::vector<double>{2.0 + trial, 9};
+        } else if (parameter.type == ParameterType::pins && parameter.choices.empty()) {
+          value = std::vector<double>{1.0 * trial, 0};
+        } else if (parameter.type == ParameterType::pins ||
+                   parameter.type == ParameterType::choice) {
           value = std::string(parameter.choices[random() % parameter.choices.size()]);
         } else if (parameter.type != ParameterType::number) {
           value = std::floor(number(parameter));

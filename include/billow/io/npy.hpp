@@ -14,9 +14,9 @@ struct NpyArray {
   std::vector<float> values;  // with the last index changing fastest
 };
 
-// Reads floats of 16, 32 or 64 bits or integers, in either byte order and in C or Fortran order.
-// With `columns`, the shape must be (n, columns). Throws ErrorKind::bad_input or out_of_memory
-// before it allocates.
+// Reads floats of 16, 32 or 64 bits, integers or booleans, in either byte order and in C or Fortran
+// order. With `columns`, the shape must be (n, columns), or (n,) for one. Throws
+// ErrorKind::bad_input or out_of_memory before it allocates.
 NpyArray read_npy(const std::filesystem::path& file, int columns = 0);
 
 // What comes before the numbers in a file of float32 with this shape.

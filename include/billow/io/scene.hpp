@@ -5,12 +5,14 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "billow/billow.hpp"
+#include "billow/io/mesh_file.hpp"
 
 namespace billow::io {
 
@@ -32,12 +34,28 @@ struct ArrayFile {
   SharedArray array;
 };
 
+// How a scene chose the vertices of ClothDef::pin_weights.
+struct PinSource {
+  std::string group{};
+  std::string channel{};         // of the mesh file
+  std::filesystem::path file{};  // a .npy file, in place of a channel; absolute
+  double threshold = 0.5;
+  SharedArray weights{};  // what all these gave
+};
+
 struct SceneBody {
   BodyDef def;
   // By key. A scene can be saved only while these are still the arrays in `def`.
   std::map<std::string, ArrayFile, std::less<>> files{};
   // Where each key was given, as "FILE:LINE" or the override. The empty key is the table's header.
   std::map<std::string, std::string, std::less<>> places{};
+  // The keys that were written in a table, such as "fabric.density" for "density".
+  std::map<std::string, std::string, std::less<>> spellings{};
+
+  // Of a cloth. As with `files`, it can be saved only while `def` still has what they gave.
+  std::optional<MeshFile> mesh{};
+  PinSource pins{};
+  std::optional<bool> self_collision{};  // as it was given; nothing simulates it
 };
 
 struct Scene {
@@ -54,6 +72,10 @@ std::span<const Parameter> scene_parameters();
 
 // `name` must be one of scene_parameters().
 Value get_parameter(const Scene& scene, std::string_view name);
+
+// How a scene spells one of a body's parameters: "fabric.density" for a cloth's "density", and
+// "sphere.center" and "box.center" for a collider's "center".
+std::vector<std::string> scene_keys(const BodyDef& def, std::string_view parameter);
 
 struct BuiltinScene {
   std::string_view name;
@@ -83,7 +105,7 @@ void save_scene(const Scene& scene, const std::filesystem::path& file);
 // The scene's own file and every file that it names.
 std::vector<std::filesystem::path> input_files(const Scene& scene);
 
-// Particles and nodes in all bodies.
+// Particles, nodes and vertices in all bodies.
 std::size_t element_count(const Scene& scene);
 
 // A world with the scene's bodies, in order. An Error about one of them, such as being too large

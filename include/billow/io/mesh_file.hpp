@@ -1,0 +1,49 @@
+// Triangle meshes from OBJ, glTF, GLB and PLY files. See docs/meshes.md.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "billow/bodies.hpp"
+
+namespace billow::io {
+
+// Of an OBJ or PLY file, or of a glTF's JSON.
+inline constexpr std::uint64_t max_mesh_file_bytes = 4'000'000'000;
+inline constexpr std::size_t max_polygon_corners = 4096;
+inline constexpr std::size_t max_mesh_channels = 256;
+inline constexpr std::size_t max_gltf_primitives = 100'000;
+
+struct Model;
+
+// A file's mesh, with the groups and painted weights that can choose its pins.
+class MeshFile {
+ public:
+  // The ending, in either case, picks the format. The whole file keeps every vertex; a part, which
+  // is a node, an object or a group, keeps those of its faces. Both keep the file's order. Throws
+  // ErrorKind::bad_input or out_of_memory, with the file and the cause.
+  explicit MeshFile(const std::filesystem::path& file, const std::string& part = {});
+
+  [[nodiscard]] const SharedMesh& mesh() const { return mesh_; }
+  [[nodiscard]] const std::string& part() const { return part_; }
+  // The mesh's vertices in a node, an object or a group, ascending. An unknown name is an Error
+  // that lists the known ones, here and below.
+  [[nodiscard]] Indices group(const std::string& name) const;
+  // A number for each vertex, such as "red".
+  [[nodiscard]] SharedArray channel(const std::string& name) const;
+  // The file itself, then the buffers that were read for it. The paths are absolute.
+  [[nodiscard]] std::span<const std::filesystem::path> files() const;
+
+ private:
+  std::string name_;  // as the caller spelled it
+  std::string part_;
+  SharedMesh mesh_;
+  std::shared_ptr<const Model> model_;
+};
+
+}  // namespace billow::io

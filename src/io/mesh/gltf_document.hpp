@@ -1,0 +1,134 @@
+// The parts of a glTF 2.0 file that shape its meshes. Every index in them is in range, or is -1
+// where the file gives none.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mesh/numbers.hpp"
+
+namespace billow::io::gltf {
+
+// Column after column.
+using Matrix = std::array<double, 16>;
+inline constexpr Matrix identity{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+
+struct Buffer {
+  std::optional<std::string> uri;
+  std::uint64_t length = 0;
+};
+
+struct View {
+  int buffer = -1;
+  std::uint64_t offset = 0;
+  std::uint64_t length = 0;
+  std::uint64_t stride = 0;  // 0 when packed
+  bool meshopt = false;
+};
+
+// Where an array of numbers starts.
+struct Source {
+  int view = -1;
+  std::uint64_t offset = 0;
+  NumberFormat format{};
+};
+
+struct Accessor {
+  Source source;
+  std::uint64_t count = 0;
+  std::size_t columns = 0;
+  bool normalized = false;
+  std::uint64_t sparse_count = 0;
+  Source sparse_indices;
+  Source sparse_values;
+};
+
+enum class Mode : std::uint8_t { triangles, strip, fan };
+
+struct Primitive {
+  std::map<std::string, int> attributes;  // has POSITION
+  std::vector<int> targets;               // each morph target's POSITION
+  int indices = -1;
+  Mode mode = Mode::triangles;
+  bool draco = false;
+};
+
+struct Mesh {
+  std::string name;
+  std::vector<Primitive> primitives;  // without points and lines
+  std::vector<double> weights;
+};
+
+struct Node {
+  std::string name;
+  Matrix local = identity;
+  std::vector<int> children;
+  int mesh = -1;
+  int skin = -1;
+  std::vector<double> weights;
+  bool instanced = false;
+};
+
+struct Skin {
+  std::vector<int> joints;
+  int inverse_binds = -1;
+};
+
+struct Document {
+  std::vector<Buffer> buffers;
+  std::vector<View> views;
+  std::vector<Accessor> accessors;
+  std::vector<Mesh> meshes;
+  std::vector<Node> nodes;
+  std::vector<Skin> skins;
+  std::optional<std::vector<int>> scene;  // the roots of the default one
+};
+
+Document parse_document(std::string json);
+
+// A .gltf or .glb file, whose binary data is read only as accessors ask for it.
+class File {
+ public:
+  explicit File(std::filesystem::path path);
+
+  [[nodiscard]] const Document& document() const { return document_; }
+  // Throws unless the files hold what the accessor claims. It allocates nothing for it.
+  void check(int accessor);
+  // Row after row, with sparse values in place and normalized integers scaled.
+  std::vector<double> read(int accessor);
+  // The other files that have been opened.
+  [[nodiscard]] std::vector<std::filesystem::path> linked_files() const;
+
+ private:
+  // A buffer's bytes, in a file or decoded.
+  struct Store {
+    std::filesystem::path file{};
+    std::uint64_t offset = 0;
+    std::uint64_t length = 0;
+    std::string decoded{};
+  };
+  // Rows in a buffer.
+  struct Extent {
+    const Store* store;
+    std::uint64_t offset;
+    std::uint64_t length;
+    std::uint64_t stride;
+  };
+
+  std::string read_container(std::uint64_t size);
+  const Store& open(const View& view);
+  Extent locate(const Source& source, std::uint64_t count, std::size_t columns);
+  std::vector<double> read(const Source& source, std::uint64_t count, std::size_t columns);
+
+  std::filesystem::path path_;
+  std::optional<Store> chunk_;  // a GLB's own buffer
+  Document document_;
+  std::map<int, Store> stores_;
+};
+
+}  // namespace billow::io::gltf

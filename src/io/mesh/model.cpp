@@ -1,0 +1,52 @@
+#include "mesh/model.hpp"
+
+#include "input_file.hpp"
+
+namespace billow::io {
+
+void check_size(std::uint64_t vertices, std::uint64_t triangles) {
+  if (vertices <= max_mesh_vertices && triangles <= max_mesh_triangles) return;
+  malformed("a mesh may have at most " + std::to_string(max_mesh_vertices) + " vertices and " +
+            std::to_string(max_mesh_triangles) + " triangles");
+}
+
+void check_bytes(std::uint64_t bytes) {
+  if (bytes > max_mesh_file_bytes) {
+    malformed("a mesh file may be at most " + std::to_string(max_mesh_file_bytes / 1'000'000'000) +
+              " GB");
+  }
+  // Asking costs more than a small allocation.
+  if (bytes > 1'000'000) require_host_memory(bytes);
+}
+
+std::uint64_t size_of(const std::filesystem::path& file) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(file, error);
+  if (error == std::errc::not_supported) malformed(file.string() + " is not a regular file");
+  if (error) malformed("cannot read " + file.string() + ": " + error.message());
+  return size;
+}
+
+std::string read_bytes(const std::filesystem::path& file, std::uint64_t offset,
+                       std::uint64_t count) {
+  check_bytes(count);
+  std::ifstream stream = open_input(file);
+  std::string bytes(count, '\0');
+  stream.seekg(static_cast<std::streamoff>(offset));
+  if (count > 0 && !stream.read(bytes.data(), std::ssize(bytes))) {
+    malformed(file.string() + " could not be read to its end");
+  }
+  return bytes;
+}
+
+std::vector<bool> labels_under(std::span<const Label> labels, std::string_view name) {
+  std::vector<bool> under;
+  under.reserve(labels.size());
+  for (const Label& label : labels) {
+    under.push_back((!name.empty() && label.name == name) ||
+                    (label.parent >= 0 && under[label.parent]));
+  }
+  return under;
+}
+
+}  // namespace billow::io

@@ -1,0 +1,107 @@
+// What each format's reader gives. Readers leave the file's name out of their errors.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "billow/billow.hpp"
+#include "billow/io/mesh_file.hpp"
+
+namespace billow::io {
+
+// A node, an object or a group. It holds its own runs and those of the labels under it.
+struct Label {
+  std::string name;
+  int parent = -1;  // an earlier label, or none
+};
+
+// The triangles from `first` up to the next run's.
+struct Run {
+  int label = -1;
+  std::size_t first = 0;
+  // Readers list those of points and lines; the triangles' are added afterwards.
+  std::vector<std::uint32_t> vertices{};
+  bool unread = false;  // it has triangles in the file, but lies outside the part
+};
+
+// A face with more than three corners, which lies in the mesh as a fan until it is triangulated.
+struct Polygon {
+  std::uint32_t first;  // triangle
+  std::uint32_t corners;
+};
+
+struct Model {
+  Mesh mesh;
+  bool corner_uvs = false;  // otherwise they are the vertices'
+  std::vector<Polygon> polygons;
+  std::vector<Label> labels;
+  std::vector<Run> runs;
+  std::map<std::string, std::vector<float>> channels;
+  std::vector<std::filesystem::path> files;
+
+  [[nodiscard]] std::size_t vertex_count() const { return mesh.positions.size() / 3; }
+  [[nodiscard]] std::size_t triangle_count() const { return mesh.triangles.size() / 3; }
+};
+
+inline constexpr std::array<const char*, 4> colour_channels{"red", "green", "blue", "alpha"};
+
+[[noreturn]] inline void malformed(const std::string& problem) {
+  throw Error(ErrorKind::bad_input, problem);
+}
+
+// Keeps NaN, and gives what is too large for a float a size that validation refuses.
+inline float narrowed(double number) {
+  return static_cast<float>(std::clamp(number, -1e38, 1e38));
+}
+
+// Throws if a mesh of this size is past the limits.
+void check_size(std::uint64_t vertices, std::uint64_t triangles);
+
+// Throws unless `bytes` of a file may be, and can be, held in memory.
+void check_bytes(std::uint64_t bytes);
+
+// The size of a regular file. Anything else, which could block or never end, is refused.
+std::uint64_t size_of(const std::filesystem::path& file);
+
+// Throws if the file ends first.
+std::string read_bytes(const std::filesystem::path& file, std::uint64_t offset,
+                       std::uint64_t count);
+
+// Whether each label has this name or lies under one that has.
+std::vector<bool> labels_under(std::span<const Label> labels, std::string_view name);
+
+// Calls `add` with the place in the face of each corner of its fan, and notes a polygon.
+template <class Add>
+void add_face(Model& model, std::size_t corners, Add add) {
+  if (corners > max_polygon_corners) {
+    malformed("a face has more than " + std::to_string(max_polygon_corners) + " corners");
+  }
+  const std::size_t first = model.triangle_count();
+  check_size(0, first + corners - 2);
+  if (corners > 3) {
+    model.polygons.push_back(
+        {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(corners)});
+  }
+  for (std::size_t i = 2; i < corners; ++i) {
+    add(0);
+    add(i - 1);
+    add(i);
+  }
+}
+
+// Replaces the fans that leave their polygons. The mesh must be valid.
+void triangulate_polygons(Model& model);
+
+Model read_obj(std::string_view text);
+Model read_ply(std::string_view bytes);
+// What lies outside the part, if one is named, is not read.
+Model read_gltf(const std::filesystem::path& file, const std::string& part);
+
+}  // namespace billow::io

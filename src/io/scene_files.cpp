@@ -1,0 +1,65 @@
+#include "scene_files.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "billow/io/npy.hpp"
+#include "draft.hpp"
+#include "keys.hpp"
+
+namespace billow::io {
+
+namespace fs = std::filesystem;
+
+const fs::path& SceneFiles::identity(const fs::path& path) {
+  const auto [found, is_new] = identities_.try_emplace(path.string());
+  if (is_new) {
+    std::error_code missing;
+    const fs::path folder = fs::canonical(fs::absolute(path).parent_path(), missing);
+    found->second = missing ? path : folder / path.filename();
+  }
+  return found->second;
+}
+
+const ArrayFile& SceneFiles::array(const fs::path& path, int columns) {
+  ArrayFile& file = arrays_[{identity(path).string(), columns}];
+  if (!file.array) file = {fs::absolute(path), read_npy(path, columns).values};
+  return file;
+}
+
+const MeshFile& SceneFiles::mesh(const fs::path& path, const std::string& part) {
+  return meshes_.try_emplace({identity(path).string(), part}, path, part).first->second;
+}
+
+SharedArray SceneFiles::pin_weights(const PinSource& source, const MeshFile* mesh,
+                                    std::size_t vertices) {
+  SharedArray& result = weights_[{mesh, vertices, source.group, source.channel,
+                                  source.file.string(), source.threshold}];
+  if (result) return result;
+
+  SharedArray painted;
+  about("pin_weights", [&] {
+    if (!source.file.empty()) painted = array(source.file, 1).array;
+    if (!source.channel.empty()) painted = mesh->channel(source.channel);
+  });
+  const std::span<const float> values = painted.values();
+  if (source.group.empty() && source.threshold == PinSource{}.threshold) return result = painted;
+  // Left for validation to refuse, with its own message.
+  if (painted && (values.size() != vertices ||
+                  !std::ranges::all_of(values, [](float x) { return std::isfinite(x); }))) {
+    return result = painted;
+  }
+
+  std::vector<float> held(vertices);
+  std::ranges::transform(values, held.begin(), [&](float weight) {
+    return weight >= static_cast<float>(source.threshold) ? 1.0F : 0.0F;
+  });
+  if (!source.group.empty()) {
+    about(extra::group, [&] {
+      for (const int vertex : mesh->group(source.group)) held[vertex] = 1;
+    });
+  }
+  return result = std::move(held);
+}
+
+}  // namespace billow::io

@@ -1,0 +1,77 @@
+// Meshes that other people made, against the counts and quirks that the corpus lists.
+#include <format>
+#include <map>
+
+#include "io/meshes.hpp"
+
+namespace billow::test {
+namespace {
+
+fs::path corpus() {
+  return BILLOW_CORPUS;
+}
+
+double highest(const Mesh& mesh, std::size_t axis, float sign = 1) {
+  float most = -HUGE_VALF;
+  for (std::size_t i = axis; i < mesh.positions.size(); i += 3) {
+    most = std::max(most, sign * mesh.positions[i]);
+  }
+  return most;
+}
+
+TEST_CASE("every mesh has the vertices and triangles that the corpus lists") {
+  const std::string listing = contents(corpus() / "SOURCES.md");
+  // The listing counts a mesh once, however many nodes place it.
+  const std::map<std::string, std::string> placed{{"SimpleMeshes.gltf", "6 / 2"},
+                                                  {"InterpolationTest.gltf", "220 / 110"}};
+  int count = 0;
+  for (const auto& item : fs::recursive_directory_iterator(corpus())) {
+    const std::string name = item.path().filename().string();
+    if (std::ranges::count(Names{".obj", ".ply", ".gltf", ".glb"}, item.path().extension()) == 0) {
+      continue;
+    }
+    CAPTURE(name);
+    ++count;
+    if (name == "BoxDraco.gltf") {
+      CHECK(refusal([&] { return io::MeshFile(item.path()); }) == doctest::Contains("Draco ("));
+      continue;
+    }
+    const SharedMesh mesh = io::MeshFile(item.path()).mesh();
+    CHECK_NOTHROW(validate(*mesh));
+    const std::string counts =
+        std::format("{} / {}", mesh->positions.size() / 3, mesh->triangles.size() / 3);
+    CAPTURE(counts);
+    CHECK((placed.contains(name)
+               ? placed.at(name) == counts
+               : listing.find(name + " | " + counts + " |") != std::string::npos));
+  }
+  CHECK(count >= 36);
+}
+
+TEST_CASE("the quirks of the corpus are read rightly") {
+  const auto mesh = [](const char* name, const std::string& part = {}) {
+    return *io::MeshFile(corpus() / name, part).mesh();
+  };
+  CHECK(highest(mesh("gltf/SimpleSparseAccessor.gltf"), 1) == 4);
+  CHECK(mesh("gltf/mirror/one_face_123_mirror.gltf").triangles == Corners{0, 2, 1});
+  CHECK(highest(mesh("gltf/quantized/meshopt-fallback.gltf", "Cube"), 0) ==
+        doctest::Approx(1).epsilon(1e-3));
+  CHECK(mesh("obj/leading-decimal-dot.obj").positions[1] == -70);
+  const Mesh concave = mesh("obj/concave.obj");
+  for (std::size_t i = 0; i < 3; ++i) CHECK(area_of(concave, i)[1] > 0);
+
+  const Mesh cape = mesh("characters/Rogue_cape.glb", "Rogue_Cape");
+  CHECK(cape.positions.size() == 3 * 56);
+  CHECK(cape.triangles.size() == 3 * 84);
+  // It hangs from the shoulders of the skinned body, behind it.
+  const Mesh body = mesh("characters/Rogue_cape.glb", "Rogue_Body");
+  CHECK(std::abs(highest(cape, 1) - highest(body, 1)) < 0.15);
+  CHECK(highest(cape, 2, -1) > highest(body, 2, -1));
+  // His mesh has z up, and his skeleton stands him on the ground.
+  const Mesh man = mesh("characters/CesiumMan.glb");
+  CHECK(highest(man, 1) == doctest::Approx(1.5).epsilon(0.02));
+  CHECK(std::abs(highest(man, 1, -1)) < 0.03);
+}
+
+}  // namespace
+}  // namespace billow::test
