@@ -75,7 +75,7 @@ std::optional<Value> edit_value(const Parameter& parameter, Value value, const B
     const bool on = !std::holds_alternative<std::monostate>(value);
     if (flip("##on", on)) {
       if (on) return Value();
-      if (parameter.type != ParameterType::pair) return parameter.switched_on;
+      if (parameter.type != ParameterType::numbers) return parameter.switched_on;
       return std::vector{parameter.switched_on, parameter.switched_on};
     }
   }
