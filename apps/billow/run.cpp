@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "billow/io/scene.hpp"
+#include "cloths.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "outputs.hpp"
@@ -92,9 +93,6 @@ std::vector<std::string> warnings_about(const io::Scene& scene, const RunArgumen
   }
   if (arguments.picture.every && !arguments.out)
     warnings.emplace_back("--every has no effect without --out");
-  if (arguments.picture.size && !arguments.out) {
-    warnings.emplace_back("--size has no effect without --out");
-  }
   return warnings;
 }
 
@@ -107,7 +105,8 @@ void run(const RunArguments& arguments) {
   if (arguments.out) sink = open_output(*arguments.out, scene, arguments.picture);
   World world =
       io::make_world(scene, sink ? sink->prepare(arguments.scene.world) : arguments.scene.world);
-  const std::vector<std::string> warnings = warnings_about(scene, arguments);
+  std::vector<std::string> warnings = warnings_about(scene, arguments);
+  const Json cloths = report_cloths(world, scene, warnings);
   for (const std::string& warning : warnings) print_message("warning: " + warning);
 
   const double seconds = simulate(world, scene, sink.get());
@@ -123,6 +122,7 @@ void run(const RunArguments& arguments) {
                 {"fps", scene.fps},
                 {"bodies", scene.bodies.size()},
                 {"elements", io::element_count(scene)},
+                {"cloths", cloths},
                 {"ms_per_frame", ms_per_frame},
                 {"out", arguments.out ? Json(*arguments.out) : Json()},
                 {"samples", sink ? sink->samples() : 0},
