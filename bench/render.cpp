@@ -161,7 +161,7 @@ void draw_lattices() {
     world.step(frame_time, 60);
     std::vector<std::string> row{std::format("{}²", side),
                                  format_timing(race({stepping(world)}, 15)[0])};
-    for (const auto style : {render::LatticeStyle::springs, render::LatticeStyle::surface}) {
+    for (const auto style : {render::Style::springs, render::Style::surface}) {
       // Stepping goes on while it is timed, so the lattice is framed afresh.
       render::View view{.stage = render::current_bounds(world), .style = style};
       view.camera.frame(view.stage, size.floats());

@@ -65,14 +65,16 @@ render::Size size_named(const std::string& text) {
           whole_number("--size", text.substr(cross + 1), 1, render::max_side)};
 }
 
-render::LatticeStyle style_named(const std::string& name) {
-  if (name == "springs") return render::LatticeStyle::springs;
-  if (name == "surface") return render::LatticeStyle::surface;
-  throw Error(ErrorKind::bad_input, "--style must be springs or surface, not \"" + name + '"');
+render::Style style_named(const std::string& name) {
+  if (name == "springs") return render::Style::springs;
+  if (name == "surface") return render::Style::surface;
+  if (name == "strain") return render::Style::strain;
+  throw Error(ErrorKind::bad_input,
+              "--style must be springs, surface or strain, not \"" + name + '"');
 }
 
-void add_look_options(CLI::App& command, std::optional<render::Size>& size,
-                      render::LatticeStyle& style, const std::string& size_help) {
+void add_look_options(CLI::App& command, std::optional<render::Size>& size, render::Style& style,
+                      const std::string& size_help) {
   command
       .add_option_function<std::string>(
           "--size", [&](const std::string& text) { size = size_named(text); }, size_help)
@@ -80,8 +82,8 @@ void add_look_options(CLI::App& command, std::optional<render::Size>& size,
   command
       .add_option_function<std::string>(
           "--style", [&](const std::string& name) { style = style_named(name); },
-          "How a lattice is drawn; by default as springs")
-      ->type_name("springs|surface");
+          "A lattice as springs (the default) or a surface, or cloth as a heat map of its strain")
+      ->type_name("springs|surface|strain");
 }
 
 void add_scene_options(CLI::App& command, SceneArguments& scene) {

@@ -58,6 +58,11 @@ Json report_cloths(const World& world, const io::Scene& scene, std::vector<std::
   return cloths;
 }
 
+void warn_about_cloths(const World& world, const io::Scene& scene,
+                       std::vector<std::string>& warnings) {
+  report_cloths(world, scene, warnings);
+}
+
 Json fabrics_json() {
   Json fabrics = Json::array();
   for (const std::string_view preset : fabric_names()) {

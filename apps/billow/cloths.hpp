@@ -12,6 +12,9 @@ namespace billow::app {
 // How each of the scene's cloths is simulated. Adds their warnings, each once however many cloths
 // have it.
 Json report_cloths(const World& world, const io::Scene& scene, std::vector<std::string>& warnings);
+// Only the warnings.
+void warn_about_cloths(const World& world, const io::Scene& scene,
+                       std::vector<std::string>& warnings);
 
 // The presets and their numbers.
 Json fabrics_json();

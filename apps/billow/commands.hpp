@@ -28,7 +28,7 @@ struct RunArguments {
 struct ViewArguments {
   SceneArguments scene;
   std::optional<render::Size> size;
-  render::LatticeStyle style{};
+  render::Style style{};
   char** command_line = nullptr;
 };
 

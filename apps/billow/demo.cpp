@@ -10,7 +10,7 @@ namespace billow::app {
 namespace {
 
 constexpr const char* scene = "banner";
-constexpr render::LatticeStyle style = render::LatticeStyle::surface;
+constexpr render::Style style = render::Style::surface;
 
 // Nobody named this file, so it must not replace one.
 std::string unused_name() {

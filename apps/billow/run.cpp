@@ -93,6 +93,9 @@ std::vector<std::string> warnings_about(const io::Scene& scene, const RunArgumen
   }
   if (arguments.picture.every && !arguments.out)
     warnings.emplace_back("--every has no effect without --out");
+  if (arguments.picture.size && !arguments.out) {
+    warnings.emplace_back("--size has no effect without --out");
+  }
   return warnings;
 }
 

@@ -6,11 +6,13 @@ find_library(imgui_LIBRARY imgui REQUIRED)
 find_path(imgui_INCLUDE_DIR imgui_impl_glfw.h REQUIRED)
 
 add_executable(billow-view
+  cards.cpp
   meter.cpp
   overlay.cpp
   panel.cpp
   parameter_widgets.cpp
   pointer.cpp
+  readout.cpp
   session.cpp
   viewer.cpp
   window.cpp)

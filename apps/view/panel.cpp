@@ -7,29 +7,15 @@
 #include <format>
 
 #include "../billow/console.hpp"
+#include "cards.hpp"
 #include "parameter_widgets.hpp"
 
 namespace billow::app {
 namespace {
 
-// In heights of the font.
-constexpr float panel_width = 24;
-constexpr float margin = 0.85F;
-
+constexpr float panel_width = 24;  // in heights of the font
 constexpr double news_seconds = 3;
-constexpr ImGuiWindowFlags card = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
-                                  ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoNav |
-                                  ImGuiWindowFlags_NoFocusOnAppearing;
-
-// Starts a card in a corner of the window: (0, 0) is the top left and (1, 1) the bottom right.
-void begin_card(const char* name, ImVec2 corner, ImGuiWindowFlags flags = 0) {
-  const float gap = margin * ImGui::GetFontSize();
-  const ImVec2 display = ImGui::GetIO().DisplaySize;
-  ImGui::SetNextWindowPos(
-      {gap + corner.x * (display.x - 2 * gap), gap + corner.y * (display.y - 2 * gap)},
-      ImGuiCond_Always, corner);
-  ImGui::Begin(name, nullptr, card | flags);
-}
+constexpr std::size_t most_warnings = 4;  // shown at once
 
 // One of `count` that share the rest of a line.
 bool button(const char* label, int count, bool lit = false) {
@@ -43,45 +29,38 @@ bool button(const char* label, int count, bool lit = false) {
   return pressed;
 }
 
-std::string with_commas(std::uint64_t number) {
-  std::string text = std::to_string(number);
-  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
-  return text;
-}
-
-bool has_lattice(const io::Scene& scene) {
+template <class Def>
+bool has(const io::Scene& scene) {
   return std::ranges::any_of(scene.bodies, [](const io::SceneBody& body) {
-    return std::holds_alternative<LatticeDef>(body.def);
+    return std::holds_alternative<Def>(body.def);
   });
 }
 
-void show_readout(Session& session, const Figures& figures) {
-  std::uint64_t particles = 0;
-  std::uint64_t nodes = 0;
-  std::uint64_t springs = 0;
-  const World& world = session.world();
-  for (const Body body : world.bodies()) {
-    const auto* lattice = std::get_if<LatticeDef>(&world.definition(body));
-    (lattice != nullptr ? nodes : particles) += element_count(world.definition(body));
-    if (lattice != nullptr) springs += spring_count(*lattice);
+// The styles that look different in a scene, and the one among them that looks like `chosen`.
+struct Styles {
+  Styles(const io::Scene& scene, render::Style chosen) {
+    using enum render::Style;
+    const bool lattice = has<LatticeDef>(scene);
+    if (lattice) all.emplace_back(springs, "springs");
+    all.emplace_back(surface, lattice ? "surface" : "fabric");
+    if (has<ClothDef>(scene)) all.emplace_back(strain, "strain");
+    const auto find = [&](render::Style style) {
+      return std::ranges::find(all, style, &Named::first) - all.begin();
+    };
+    current = find(chosen) < std::ssize(all) ? find(chosen) : find(surface);
   }
-  begin_card("readout", {0, 0}, ImGuiWindowFlags_NoInputs);
-  const auto line = [](const char* label, const std::string& text) {
-    ImGui::TextDisabled("%-10s", label);
-    ImGui::SameLine();
-    ImGui::TextUnformatted(text.c_str());
-  };
-  line(std::string(backend_name(world.backend())).c_str(), world.device_name());
-  line("rate", std::format("{:.0f} fps", figures.fps));
-  line("solver", std::format("{:.2f} ms", figures.solver_ms));
-  line("drawing", std::format("{:.2f} ms", figures.drawing_ms));
-  if (particles > 0) line("particles", with_commas(particles));
-  if (const auto tier = session.tier()) line("quality", std::string(tier_name(*tier)));
-  if (nodes > 0) {
-    line("nodes", with_commas(nodes));
-    line("springs", with_commas(springs));
-  }
-  ImGui::End();
+
+  using Named = std::pair<render::Style, const char*>;
+  std::vector<Named> all;
+  std::size_t current;
+};
+
+const char* hint_for(const io::Scene& scene) {
+  if (!has<LatticeDef>(scene) && !has<ClothDef>(scene))
+    return "Move the pointer through the particles.";
+  return has<ClothDef>(scene)
+             ? "Drag the cloth. Drag the background to orbit, right-drag to pan, scroll to zoom."
+             : "Drag a node. Drag the background to orbit, right-drag to pan, scroll to zoom.";
 }
 
 }  // namespace
@@ -107,28 +86,27 @@ void Panel::watch_files(Session& session) {
     return;
   }
   news_ = "Reloaded " + session.name();
-  for (const std::string& warning : session.scene().warnings) news_ += "\nwarning: " + warning;
   news_until_ = ImGui::GetTime() + news_seconds;
 }
 
 void Panel::show(Session& session, Controls& controls, const Figures& figures) {
-  read_keys(controls);
+  read_keys(session.scene(), controls);
+  readout_.follow(session);
   show_notice();
   if (!visible_) return;
-  show_readout(session, figures);
+  readout_.show(session, figures, controls.style == render::Style::strain);
 
   const float em = ImGui::GetFontSize();
-  const float tallest = std::max(ImGui::GetIO().DisplaySize.y - 2 * margin * em, em);
+  const float tallest = std::max(ImGui::GetIO().DisplaySize.y - 2 * card_margin * em, em);
   ImGui::SetNextWindowSizeConstraints({panel_width * em, 0}, {panel_width * em, tallest});
   begin_card("panel", {1, 0});
   show_switches(session, controls);
-  for (std::size_t i = 0; i < session.scene().bodies.size(); ++i) show_body(session, i);
+  std::array<int, std::variant_size_v<BodyDef>> seen{};
+  for (std::size_t i = 0; i < session.scene().bodies.size(); ++i)
+    show_body(session, i, seen[session.scene().bodies[i].def.index()]++);
   show_saving(session);
   ImGui::PushTextWrapPos();
-  ImGui::TextDisabled(has_lattice(session.scene())
-                          ? "Drag a node. Drag the background to orbit, right-drag to pan, scroll "
-                            "to zoom. H hides this."
-                          : "Move the pointer through the particles. H hides this.");
+  ImGui::TextDisabled("%s H hides this.", hint_for(session.scene()));
   ImGui::PopTextWrapPos();
   ImGui::End();
 
@@ -139,17 +117,17 @@ void Panel::show(Session& session, Controls& controls, const Figures& figures) {
 }
 
 float Panel::width() const {
-  return visible_ ? (panel_width + margin) * ImGui::GetFontSize() : 0;
+  return visible_ ? (panel_width + card_margin) * ImGui::GetFontSize() : 0;
 }
 
-void Panel::read_keys(Controls& controls) {
+void Panel::read_keys(const io::Scene& scene, Controls& controls) {
   if (ImGui::GetIO().WantTextInput) return;
   const auto pressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(key, false); };
   if (pressed(ImGuiKey_Space)) controls.paused = !controls.paused;
   if (pressed(ImGuiKey_H)) visible_ = !visible_;
   if (pressed(ImGuiKey_S)) {
-    const bool springs = controls.style == render::LatticeStyle::springs;
-    controls.style = springs ? render::LatticeStyle::surface : render::LatticeStyle::springs;
+    const Styles styles(scene, controls.style);
+    controls.style = styles.all[(styles.current + 1) % styles.all.size()].first;
   }
   controls.step = ImGui::IsKeyPressed(ImGuiKey_N);
   controls.reset = pressed(ImGuiKey_R);
@@ -191,29 +169,29 @@ void Panel::show_switches(Session& session, Controls& controls) {
     }
   }
 
-  if (!has_lattice(session.scene())) return;
-  using enum render::LatticeStyle;
+  const Styles styles(session.scene(), controls.style);
+  if (styles.all.size() == 1) return;
   label_next("style");
-  if (button("springs", 2, controls.style == springs)) controls.style = springs;
-  if (button("surface", 1, controls.style == surface)) controls.style = surface;
+  for (std::size_t i = 0; i < styles.all.size(); ++i) {
+    const auto& [style, name] = styles.all[i];
+    if (button(name, static_cast<int>(styles.all.size() - i), i == styles.current))
+      controls.style = style;
+  }
 }
 
-void Panel::show_body(Session& session, std::size_t index) {
-  BodyDef def = draft_ && draft_->body == index ? draft_->def : session.scene().bodies[index].def;
-  // Numbered as --set numbers them, where there are several.
+void Panel::show_body(Session& session, std::size_t index, int number) {
   const auto& bodies = session.scene().bodies;
-  const auto alike = [&](const io::SceneBody& other) { return other.def.index() == def.index(); };
-  std::string title(kind_name(def));
-  if (bodies.size() > 1) {
-    title += std::format(" {}", std::ranges::count_if(std::span(bodies).first(index), alike));
-  }
+  // Numbered as --set numbers them, where there are several.
+  std::string title(kind_name(bodies[index].def));
+  if (bodies.size() > 1) title += std::format(" {}", number);
   if (!ImGui::CollapsingHeader(title.c_str(), index == 0 ? ImGuiTreeNodeFlags_DefaultOpen : 0)) {
     return;
   }
+  BodyDef def = draft_ && draft_->body == index ? draft_->def : bodies[index].def;
+  const BodyDef running = session.in_effect(index);
   ImGui::PushID(static_cast<int>(index));
   for (const Parameter& parameter : parameters(def)) {
-    World& world = session.world();
-    const auto value = edit_parameter(parameter, def, world.definition(world.bodies()[index]));
+    const auto value = edit_parameter(parameter, def, running);
     if (!value || !attempt([&] { set_parameter(def, parameter.name, *value); })) continue;
     // Half of a typed number is not worth trying either.
     if (parameter.restarts || parameter.type == ParameterType::count ||
@@ -240,14 +218,21 @@ void Panel::show_saving(const Session& session) {
 }
 
 void Panel::show_notice() {
-  if (error_.empty() && ImGui::GetTime() >= news_until_) return;
+  const bool has_news = ImGui::GetTime() < news_until_;
+  const auto warnings = visible_ ? readout_.warnings() : std::span<const std::string>();
+  if (error_.empty() && !has_news && warnings.empty()) return;
   const float em = ImGui::GetFontSize();
   begin_card("notice", {0, 1}, ImGuiWindowFlags_NoInputs);
   ImGui::PushTextWrapPos(std::max(ImGui::GetIO().DisplaySize.x - (panel_width + 4) * em, 16 * em));
-  if (error_.empty()) {
-    ImGui::TextUnformatted(news_.c_str());
-  } else {
+  constexpr ImVec4 amber{1, 0.8F, 0.35F, 1};
+  for (const std::string& warning : warnings.first(std::min(warnings.size(), most_warnings)))
+    ImGui::TextColored(amber, "warning: %s", warning.c_str());
+  if (warnings.size() > most_warnings)
+    ImGui::TextColored(amber, "and %zu more in the terminal", warnings.size() - most_warnings);
+  if (!error_.empty()) {
     ImGui::TextColored({1, 0.45F, 0.5F, 1}, "%s", error_.c_str());
+  } else if (has_news) {
+    ImGui::TextUnformatted(news_.c_str());
   }
   ImGui::PopTextWrapPos();
   ImGui::End();

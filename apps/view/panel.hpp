@@ -1,4 +1,4 @@
-// The panel, the keys, the readout and the notice.
+// The panel, the keys and the notice.
 #pragma once
 
 #include <optional>
@@ -6,13 +6,14 @@
 
 #include "billow/render/renderer.hpp"
 #include "meter.hpp"
+#include "readout.hpp"
 #include "session.hpp"
 
 namespace billow::app {
 
 // What the user has asked of the window itself.
 struct Controls {
-  render::LatticeStyle style{};
+  render::Style style{};
   bool paused = false;
   // Each of these is done once, and cleared.
   bool step = false;
@@ -41,12 +42,14 @@ class Panel {
   // Runs `action`, and shows why if it is refused.
   template <class Action>
   bool attempt(Action action);
-  void read_keys(Controls& controls);
+  void read_keys(const io::Scene& scene, Controls& controls);
   void show_switches(Session& session, Controls& controls);
-  void show_body(Session& session, std::size_t index);
+  // `number` counts the bodies of its kind.
+  void show_body(Session& session, std::size_t index, int number);
   void show_saving(const Session& session);
   void show_notice();
 
+  Readout readout_;
   bool visible_ = true;
   std::optional<Draft> draft_;  // an edit that is costly, and so waits for its slider's release
   std::string file_ = "scene.toml";

@@ -7,32 +7,67 @@
 #include <format>
 #include <string>
 
+#include "billow/io/scene.hpp"
+
 namespace billow::app {
 namespace {
 
 constexpr float label_width = 10.8F;  // in heights of the font
 
-// Ctrl-click types a number, which may lie beyond the slider's ends.
-bool edit_number(const Parameter& parameter, double& number) {
-  const bool whole =
-      parameter.type == ParameterType::integer || parameter.type == ParameterType::count;
-  const auto [low, high] = parameter.panel;
-  if (low == high) {
-    const double step = 1;
-    return ImGui::InputScalar("##number", ImGuiDataType_Double, &number, whole ? &step : nullptr,
-                              nullptr, whole ? "%.0f" : "%g");
-  }
-  const char* format = whole || high - low > 100 ? "%.0f" : high - low > 5 ? "%.1f" : "%.3f";
-  return ImGui::SliderScalar("##number", ImGuiDataType_Double, &number, &low, &high, format,
-                             parameter.logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+bool is_none(const Value& value) {
+  const auto* list = std::get_if<std::vector<double>>(&value);
+  return std::holds_alternative<std::monostate>(value) || (list != nullptr && list->empty());
 }
 
-bool edit_pair(const Parameter& parameter, std::vector<double>& pair) {
+bool is_whole(const Parameter& parameter) {
+  using enum ParameterType;
+  return parameter.type == integer || parameter.type == integers || parameter.type == count;
+}
+
+// A slider can only reach what its format can show.
+std::string format_for(const Parameter& parameter, bool narrow) {
   const auto [low, high] = parameter.panel;
-  if (low == high)
-    return ImGui::DragScalarN("##pair", ImGuiDataType_Double, pair.data(), 2, 1, nullptr, nullptr,
-                              "%.0f");
-  return ImGui::SliderScalarN("##pair", ImGuiDataType_Double, pair.data(), 2, &low, &high, "%.0f");
+  const double span = high - low;
+  int decimals = span > 100 ? 0 : span > 5 ? 1 : narrow ? 2 : span > 0.1 ? 3 : 4;
+  if (parameter.logarithmic && low > 0 && low < 0.01)
+    decimals = 1 - static_cast<int>(std::floor(std::log10(low)));
+  return std::format("%.{}f", is_whole(parameter) ? 0 : decimals);
+}
+
+// Ctrl-click types a number, which may lie beyond the slider's ends.
+bool edit_numbers(const Parameter& parameter, std::span<double> numbers) {
+  const auto count = static_cast<int>(numbers.size());
+  const auto [low, high] = parameter.panel;
+  if (low != high) {
+    return ImGui::SliderScalarN("##numbers", ImGuiDataType_Double, numbers.data(), count, &low,
+                                &high, format_for(parameter, count > 1).c_str(),
+                                parameter.logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+  }
+  if (count == 1) {
+    const double step = 1;
+    const bool whole = is_whole(parameter);
+    return ImGui::InputScalar("##number", ImGuiDataType_Double, numbers.data(),
+                              whole ? &step : nullptr, nullptr, whole ? "%.0f" : "%g");
+  }
+  const bool coarse = parameter.unit.starts_with("px") || parameter.unit == "°";
+  return ImGui::DragScalarN("##numbers", ImGuiDataType_Double, numbers.data(), count,
+                            coarse ? 1 : 0.01F, &parameter.range.low, &parameter.range.high,
+                            coarse ? "%.0f" : "%.2f");
+}
+
+// Three to a line.
+bool edit_list(const Parameter& parameter, std::span<double> list) {
+  bool edited = false;
+  ImGui::BeginGroup();
+  for (std::size_t first = 0; first < list.size(); first += 3) {
+    ImGui::PushID(static_cast<int>(first));
+    ImGui::SetNextItemWidth(-1);
+    edited |=
+        edit_numbers(parameter, list.subspan(first, std::min<std::size_t>(list.size() - first, 3)));
+    ImGui::PopID();
+  }
+  ImGui::EndGroup();
+  return edited;
 }
 
 // A switch at the start of the row. True if it was flipped.
@@ -59,34 +94,62 @@ std::optional<Value> edit_choice(const Parameter& parameter, const Value& value)
   return chosen;
 }
 
-std::optional<Value> edit_value(const Parameter& parameter, Value value, const BodyDef& running) {
-  if (parameter.type == ParameterType::pins) return edit_choice(parameter, value);
+// What only a file can give is described, and not edited. True if it was such a value.
+bool describe(const Parameter& parameter, const Value& value) {
   if (const auto* array = std::get_if<SharedArray>(&value)) {
     ImGui::TextDisabled("%zu rows", array->values().size() / parameter.columns);
-    return std::nullopt;
+  } else if (const auto* mesh = std::get_if<SharedMesh>(&value)) {
+    ImGui::TextDisabled("%zu triangles", (*mesh)->triangles.size() / 3);
+  } else if (parameter.type == ParameterType::pins && parameter.choices.empty()) {
+    ImGui::TextDisabled("%zu vertices", std::get<std::vector<double>>(value).size());
+  } else {
+    return false;
   }
+  return true;
+}
+
+Value switched_on(const Parameter& parameter) {
+  if (parameter.type != ParameterType::numbers) return parameter.switched_on;
+  return std::vector<double>(parameter.columns, parameter.switched_on);
+}
+
+std::optional<Value> edit_value(const Parameter& parameter, Value value, const BodyDef& running) {
+  if (describe(parameter, value)) return std::nullopt;
+  if (parameter.type == ParameterType::pins || parameter.type == ParameterType::choice)
+    return edit_choice(parameter, value);
   if (parameter.type == ParameterType::count) {
     const bool automatic = std::holds_alternative<std::string>(value);
     const auto count = static_cast<double>(element_count(running));
     if (flip(automatic ? "auto###auto" : "###auto", automatic)) {
       return automatic ? Value(count) : Value(std::string(parameter.choices[0]));
     }
-  } else if (parameter.optional) {
-    const bool on = !std::holds_alternative<std::monostate>(value);
-    if (flip("##on", on)) {
-      if (on) return Value();
-      if (parameter.type != ParameterType::numbers) return parameter.switched_on;
-      return std::vector{parameter.switched_on, parameter.switched_on};
-    }
+  } else if (parameter.optional && !parameter.restarts) {
+    const bool on = !is_none(value);
+    // A cloth runs with some number even where it gives none. Editing that makes it its own.
+    if (!on && std::holds_alternative<ClothDef>(running))
+      value = get_parameter(running, parameter.name);
+    if (flip("##on", on)) return on ? Value() : is_none(value) ? switched_on(parameter) : value;
   }
   if (auto* number = std::get_if<double>(&value)) {
-    return edit_number(parameter, *number) ? std::optional(value) : std::nullopt;
+    if (parameter.type != ParameterType::warp_weft)
+      return edit_numbers(parameter, {number, 1}) ? std::optional(value) : std::nullopt;
+    value = std::vector{*number, *number};
   }
-  if (auto* pair = std::get_if<std::vector<double>>(&value)) {
-    return edit_pair(parameter, *pair) ? std::optional(value) : std::nullopt;
+  if (auto* list = std::get_if<std::vector<double>>(&value)) {
+    return edit_list(parameter, *list) ? std::optional(value) : std::nullopt;
   }
   ImGui::NewLine();
   return std::nullopt;
+}
+
+// False for a key of another shape than the body's, judged by where a scene would put it.
+bool fits_shape(const Parameter& parameter, const BodyDef& def) {
+  const std::vector<std::string> keys = io::scene_keys(def, parameter.name);
+  if (const auto* cloth = std::get_if<ClothDef>(&def))
+    return !cloth->mesh || !keys[0].starts_with("sheet.");
+  if (!std::holds_alternative<ColliderDef>(def) || keys[0] == parameter.name) return true;
+  const std::string table = std::get<std::string>(get_parameter(def, "shape")) + '.';
+  return std::ranges::any_of(keys, [&](const std::string& key) { return key.starts_with(table); });
 }
 
 }  // namespace
@@ -103,9 +166,9 @@ void label_next(std::string_view label) {
 std::optional<Value> edit_parameter(const Parameter& parameter, const BodyDef& def,
                                     const BodyDef& running) {
   const Value value = get_parameter(def, parameter.name);
-  // An array comes only from a file, and the window sets the box.
-  if (parameter.name == "box" ||
-      (parameter.type == ParameterType::array && !std::holds_alternative<SharedArray>(value))) {
+  // The window sets the box. Arrays, meshes and a cloth's pins begin only in a file.
+  if (parameter.name == "box" || (parameter.restarts && is_none(value)) ||
+      !fits_shape(parameter, def)) {
     return std::nullopt;
   }
   ImGui::PushID(parameter.name.begin(), parameter.name.end());

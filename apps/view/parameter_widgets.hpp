@@ -7,8 +7,8 @@
 
 namespace billow::app {
 
-// Shows one parameter, and gives its new value if the user has changed it. `running` is the
-// definition that the world has, for what "auto" has made of a count.
+// Shows one parameter, and gives its new value if the user has changed it. `running` is
+// Session::in_effect(), for the numbers behind "auto" and behind a preset.
 std::optional<Value> edit_parameter(const Parameter& parameter, const BodyDef& def,
                                     const BodyDef& running);
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
+#include <utility>
 #include <vector>
 
 namespace billow::app {
@@ -17,7 +19,52 @@ Float2 floats(ImVec2 pair) {
   return {pair.x, pair.y};
 }
 
+// How far the ray gets before a collider hides the rest. Planes hide nothing.
+float clear_distance(const World& world, const Ray& ray) {
+  float clear = std::numeric_limits<float>::infinity();
+  for (const Body body : world.bodies()) {
+    if (!std::holds_alternative<ColliderDef>(world.definition(body))) continue;
+    const Solid solid = world.solid(body);
+    if (solid.shape == Shape::plane) continue;
+    Ray own;
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int i = 0; i < 3; ++i) {
+        own.origin[axis] += solid.axes[axis][i] * (ray.origin[i] - solid.center[i]);
+        own.direction[axis] += solid.axes[axis][i] * ray.direction[i];
+      }
+    }
+    const SolidMesh mesh = solid_mesh(solid);
+    if (const auto hit = cast_ray(own, mesh.positions, mesh.triangles))
+      clear = std::min(clear, hit->distance);
+  }
+  return clear;
+}
+
 }  // namespace
+
+std::optional<Pointer::Grip> Pointer::pick_cloth(World& world, const Ray& ray) {
+  std::vector<std::pair<Body, std::vector<float>>> cloths;
+  for (const Body body : world.bodies()) {
+    if (!std::holds_alternative<ClothDef>(world.definition(body))) continue;
+    const std::size_t vertices = element_count(world.definition(body));
+    world.request(body, {0, vertices, 0, 3}, cloths.emplace_back(body, 3 * vertices).second);
+  }
+  world.finish();
+  std::optional<Grip> grip;
+  // Between its vertices, cloth can dip a little into what it lies on.
+  float nearest = 1.01F * clear_distance(world, ray);
+  for (const auto& [body, positions] : cloths) {
+    const SharedMesh mesh = mesh_of(std::get<ClothDef>(world.definition(body)));
+    const std::optional<Hit> hit = cast_ray(ray, positions, mesh->triangles);
+    if (!hit || hit->distance >= nearest) continue;
+    nearest = hit->distance;
+    Float3 offset{};
+    for (int axis = 0; axis < 3; ++axis)
+      offset[axis] = positions[3 * hit->vertex + axis] - hit->point[axis];
+    grip = Grip{body, hit->vertex, hit->point, offset};
+  }
+  return grip;
+}
 
 std::optional<Pointer::Grip> Pointer::pick(World& world, const OrbitCamera& camera, Float2 pixel,
                                            Float2 size, float reach) {
@@ -40,6 +87,10 @@ std::optional<Pointer::Grip> Pointer::pick(World& world, const OrbitCamera& came
       finalists.push_back({body, first + *node, place});
       places.insert(places.end(), place.begin(), place.end());
     }
+  }
+  if (const auto cloth = pick_cloth(world, camera.ray(pixel, size))) {
+    finalists.push_back(*cloth);
+    places.insert(places.end(), cloth->anchor.begin(), cloth->anchor.end());
   }
   const auto winner = camera.pick(places, pixel, size, 3 * reach);
   return winner ? std::optional(finalists[*winner]) : std::nullopt;
@@ -81,11 +132,15 @@ void Pointer::drag(World& world, const OrbitCamera& camera, float scale) {
   const ImGuiIO& io = ImGui::GetIO();
   Float3 target = camera.drag(grip_->anchor, floats(io.MousePos), floats(io.DisplaySize));
   constexpr auto farthest = static_cast<float>(max_magnitude);
-  for (float& coordinate : target) coordinate = std::clamp(coordinate, -farthest, farthest);
+  for (int axis = 0; axis < 3; ++axis)
+    target[axis] = std::clamp(target[axis] + grip_->offset[axis], -farthest, farthest);
   world.grab(grip_->body, grip_->node, target);
-  // A grab acts at the next step, and there is none while paused.
-  world.write(grip_->body, grip_->node,
-              std::array{target[0], target[1], target[2], 0.0F, 0.0F, 0.0F});
+  // A grab acts at the next step, and there is none while paused. Cloth waits for it, since a
+  // vertex that jumped would jerk its neighbours.
+  if (std::holds_alternative<LatticeDef>(world.definition(grip_->body))) {
+    world.write(grip_->body, grip_->node,
+                std::array{target[0], target[1], target[2], 0.0F, 0.0F, 0.0F});
+  }
   ImGui::GetBackgroundDrawList()->AddCircle(io.MousePos, 11 * scale, IM_COL32(255, 255, 255, 200),
                                             0, 1.5F * scale);
 }

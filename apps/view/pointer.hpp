@@ -17,10 +17,12 @@ class Pointer {
  private:
   struct Grip {
     Body body;
-    std::size_t node = 0;
-    Float3 anchor{};  // where the node was when it was picked
+    std::size_t node = 0;  // or vertex
+    Float3 anchor{};       // the point that was picked
+    Float3 offset{};       // from there to the node
   };
 
+  static std::optional<Grip> pick_cloth(World& world, const Ray& ray);
   static std::optional<Grip> pick(World& world, const OrbitCamera& camera, Float2 pixel,
                                   Float2 size, float reach);
   void start(World& world, OrbitCamera& camera, float scale);

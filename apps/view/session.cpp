@@ -34,6 +34,30 @@ void copy_state(World& from, World& to) {
   }
 }
 
+// How far these have gone is not in any state table, so another world cannot take it over.
+bool travels(const io::SceneBody& body) {
+  if (const auto* cloth = std::get_if<ClothDef>(&body.def)) return cloth->pin_velocity != Float3{};
+  const auto* collider = std::get_if<ColliderDef>(&body.def);
+  return collider != nullptr && (collider->velocity != Float3{} || collider->spin != Float3{});
+}
+
+// A mesh or weights that were read again would count as new, and restart the cloth.
+void keep_unchanged_files(io::SceneBody& fresh, const io::SceneBody& old) {
+  auto* cloth = std::get_if<ClothDef>(&fresh.def);
+  if (cloth == nullptr) return;
+  if (fresh.mesh && old.mesh && fresh.mesh->part() == old.mesh->part() &&
+      std::ranges::equal(fresh.mesh->files(), old.mesh->files())) {
+    const Mesh& a = *fresh.mesh->mesh();
+    const Mesh& b = *old.mesh->mesh();
+    if (a.positions == b.positions && a.triangles == b.triangles && a.uvs == b.uvs) {
+      fresh.mesh = old.mesh;
+      cloth->mesh = old.mesh->mesh();
+    }
+  }
+  if (std::ranges::equal(cloth->pin_weights.values(), old.pins.weights.values()))
+    cloth->pin_weights = fresh.pins.weights = old.pins.weights;
+}
+
 }  // namespace
 
 Session::Session(SceneArguments arguments, io::Scene scene, Float2 canvas)
@@ -47,6 +71,17 @@ Session::Session(SceneArguments arguments, io::Scene scene, Float2 canvas)
 
 std::optional<QualityTier> Session::tier() const {
   return automatic_cap(scene_) > 0 ? std::optional(quality_.tier()) : std::nullopt;
+}
+
+BodyDef Session::in_effect(std::size_t body) const {
+  BodyDef def = world_.definition(world_.bodies()[body]);
+  if (auto* cloth = std::get_if<ClothDef>(&def)) {
+    const Fabric fabric = fabric_of(*cloth);
+#define FROM_FABRIC(type, name, ...) cloth->name = fabric.name;
+    BILLOW_FABRIC_PARAMETERS(FROM_FABRIC)
+    cloth->substeps = world_.report(world_.bodies()[body], 1 / scene_.fps).substeps;
+  }
+  return def;
 }
 
 io::Scene Session::load(const std::string& name) const {
@@ -78,9 +113,11 @@ World Session::make_world(io::Scene scene, const WorldOptions& options) const {
 void Session::start(io::Scene scene) {
   world_ = make_world(scene, arguments_.world);
   scene_ = std::move(scene);
+  ++revision_;
 }
 
 void Session::adjust(io::Scene scene) {
+  ++revision_;
   std::swap(scene_, scene);
   try {
     update_world();
@@ -114,8 +151,9 @@ void Session::use_backend(Backend backend) {
   WorldOptions options = arguments_.world;
   options.backend = backend;
   World next = make_world(scene_, options);
-  copy_state(world_, next);
+  if (std::ranges::none_of(scene_.bodies, travels)) copy_state(world_, next);
   world_ = std::move(next);
+  ++revision_;
   arguments_.world = options;
 }
 
@@ -139,6 +177,8 @@ void Session::reload() {
   const auto kind = [](const io::SceneBody& body) { return body.def.index(); };
   const bool same_files = io::input_files(scene) == io::input_files(scene_);
   if (std::ranges::equal(scene.bodies, scene_.bodies, {}, kind, kind)) {
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i)
+      keep_unchanged_files(scene.bodies[i], scene_.bodies[i]);
     adjust(std::move(scene));
   } else {
     start(std::move(scene));

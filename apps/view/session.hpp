@@ -28,10 +28,14 @@ class Session {
   [[nodiscard]] const std::string& first_name() const { return arguments_.name; }
   // None unless a count is "auto".
   [[nodiscard]] std::optional<QualityTier> tier() const;
+  // Changes whenever the scene or the world is changed or replaced. It is never zero.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
+  // The world's definition of a body, with the numbers in use where a cloth leaves them open.
+  [[nodiscard]] BodyDef in_effect(std::size_t body) const;
 
   void open(const std::string& name);
   void change(std::size_t body, BodyDef def);
-  // The motion goes on from where it was.
+  // The motion goes on from where it was, unless colliders or pins travel.
   void use_backend(Backend backend);
   // True if one of the scene's files has changed since the last call.
   bool files_changed();
@@ -61,6 +65,7 @@ class Session {
   QualityController quality_;
   int most_that_fit_ = max_elements;
   World world_;
+  std::uint64_t revision_ = 0;
   std::vector<Stamp> stamps_;
 };
 

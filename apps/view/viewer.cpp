@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "../billow/commands.hpp"
-#include "../billow/console.hpp"
 #include "overlay.hpp"
 #include "panel.hpp"
 #include "pointer.hpp"
@@ -107,17 +106,21 @@ class Viewer {
     }
     if (std::exchange(controls_.new_scene, false)) {
       renderer_.clear_trails();
-      view_.stage = start_;
+      view_.stage = start_ = starting_bounds(world);
       framed_span_ = 0;
     }
     if (clock_.step() != 1 / session_.scene().fps) clock_ = FrameClock(session_.scene().fps);
     view_.style = controls_.style;
     view_.camera.shift = -std::min(panel_.width() / 2 / ImGui::GetIO().DisplaySize.x, 0.25F);
 
+    // This visits every vertex, so it waits until a slider is let go.
+    if (bounded_ != session_.revision() && !(ImGui::IsAnyItemActive() && ImGui::IsAnyMouseDown())) {
+      bounded_ = session_.revision();
+      const Bounds start = starting_bounds(world);
+      if (start.low != start_.low || start.high != start_.high) view_.stage = start_ = start;
+    }
     // The camera is the user's, until the bodies change size so much that it would lose them.
-    const Bounds start = starting_bounds(world);
-    if (start.low != start_.low || start.high != start_.high) view_.stage = start_ = start;
-    const float span = std::max(start.high[0] - start.low[0], start.high[1] - start.low[1]);
+    const float span = std::max(start_.high[0] - start_.low[0], start_.high[1] - start_.low[1]);
     const bool lost = span > 1.4F * framed_span_ || span < framed_span_ / 1.6F;
     if (std::exchange(controls_.frame, false)) {
       view_.stage = render::current_bounds(world);
@@ -166,6 +169,7 @@ class Viewer {
   FrameClock clock_;
   render::View view_;
   Bounds start_;
+  std::uint64_t bounded_ = 0;  // the session's revision behind start_
   float framed_span_ = 0;
   double rate_ = 60;  // Hz
   Clock::time_point checked_;
@@ -179,7 +183,6 @@ void view(const ViewArguments& arguments) {
   const Display display;
   ViewArguments opened = arguments;
   opened.scene.world = render::for_drawing(arguments.scene.world);
-  for (const std::string& warning : scene.warnings) print_message("warning: " + warning);
   Viewer(display, opened, std::move(scene)).run();
 }
 

@@ -1,17 +1,22 @@
 # The renderer: pictures of a world, drawn with WebGPU.
 add_library(billow_render STATIC
+  cloth_layer.cpp
   framing.cpp
   lattice_mesh.cpp
   particle_layer.cpp
   renderer.cpp
   shaders.cpp
+  solid_layer.cpp
   source.cpp
   stage.cpp
   webgpu.cpp)
 add_library(billow::render ALIAS billow_render)
 billow_embed(billow_render billow::render::shaders
+  shaders/cloth.wgsl
   shaders/gather.wgsl
   shaders/grid_normals.wgsl
+  shaders/light.wgsl
+  shaders/solid.wgsl
   shaders/splat.wgsl
   shaders/stage.wgsl
   shaders/surface.wgsl

@@ -13,8 +13,7 @@ constexpr double camera_lag = 0.12;  // s
 
 }  // namespace
 
-FilmingSink::FilmingSink(const io::Scene& scene, std::optional<int> every, Size size,
-                         LatticeStyle style)
+FilmingSink::FilmingSink(const io::Scene& scene, std::optional<int> every, Size size, Style style)
     : frames_(scene.frames), fps_(scene.fps), every_(every), size_(size), view_{.style = style} {
   for (const io::SceneBody& body : scene.bodies) {
     if (std::holds_alternative<ParticlesDef>(body.def)) {

@@ -13,7 +13,7 @@ namespace billow::render {
 class FilmingSink : public io::Sink {
  public:
   // Without `every`, only the last frame is kept.
-  FilmingSink(const io::Scene& scene, std::optional<int> every, Size size, LatticeStyle style);
+  FilmingSink(const io::Scene& scene, std::optional<int> every, Size size, Style style);
 
   WorldOptions prepare(WorldOptions options) final;
   [[nodiscard]] int samples() const final;

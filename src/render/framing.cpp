@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "billow/render/renderer.hpp"
+#include "render/stage.hpp"
 
 namespace billow::render {
 namespace {
 
-constexpr Bounds empty_stage{{-1, -1, -1}, {1, 1, 1}};
 constexpr std::size_t nodes_read_whole = 1 << 16;
 constexpr std::size_t sampled_rows = 17;
 
@@ -27,28 +27,45 @@ Bounds measure(World& world, Body body, const LatticeDef& def) {
                   std::span(positions).subspan(3 * run * i, 3 * run));
   }
   world.finish();
-  Bounds bounds{{positions[0], positions[1], positions[2]},
-                {positions[0], positions[1], positions[2]}};
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    bounds.low[i % 3] = std::min(bounds.low[i % 3], positions[i] - def.spacing);
-    bounds.high[i % 3] = std::max(bounds.high[i % 3], positions[i] + def.spacing);
-  }
+  Bounds bounds = bounds_of(positions);
+  for (float& low : bounds.low) low -= def.spacing;
+  for (float& high : bounds.high) high += def.spacing;
   const float longest = std::max(bounds.high[0] - bounds.low[0], bounds.high[1] - bounds.low[1]);
   const bool floor_near = def.floor && *def.floor > bounds.low[1] - longest;
   bounds.low[1] = floor_near ? std::min(*def.floor, bounds.low[1]) : bounds.low[1] - longest / 12;
   return bounds;
 }
 
+// All at once, since each wait for a GPU takes as long as reading thousands of vertices.
+std::optional<Bounds> measure_cloths(World& world) {
+  std::vector<std::vector<float>> cloths;
+  for (const Body body : world.bodies()) {
+    if (!std::holds_alternative<ClothDef>(world.definition(body))) continue;
+    const std::size_t vertices = element_count(world.definition(body));
+    world.request(body, {0, vertices, 0, 3}, cloths.emplace_back(3 * vertices));
+  }
+  if (cloths.empty()) return std::nullopt;
+  world.finish();
+  std::optional<Bounds> all;
+  for (const std::vector<float>& positions : cloths) {
+    Bounds bounds = bounds_of(positions);
+    // Clear of the ground, where there is no floor.
+    bounds.low[1] -= sphere_around(bounds)[3] / 8;
+    include(all, bounds);
+  }
+  return all;
+}
+
 }  // namespace
 
 Bounds current_bounds(World& world) {
-  std::optional<Bounds> all;
+  std::optional<Bounds> all = measure_cloths(world);
   for (const Body body : world.bodies()) {
     if (const auto* lattice = std::get_if<LatticeDef>(&world.definition(body))) {
       include(all, measure(world, body, *lattice));
     }
   }
-  return all.value_or(empty_stage);
+  return with_colliders(all, world);
 }
 
 }  // namespace billow::render

@@ -43,7 +43,7 @@ std::uint32_t drawn(int nodes, std::uint32_t stride) {
 }
 
 std::uint32_t choose_stride(const LatticeDef& def, const View& view, Size size) {
-  const Detail detail = view.style == LatticeStyle::springs ? spring_detail : surface_detail;
+  const Detail detail = view.style == Style::springs ? spring_detail : surface_detail;
   const float cell = def.spacing * focal_length(view.camera, size) / view.camera.distance;
   std::uint32_t stride = 1;
   for (;; stride *= 2) {
@@ -94,7 +94,7 @@ void LatticeMesh::update(Recorder& recorder, const LatticeKernels& kernels, cons
                        positions_, strains_},
                       groups_for(cols, 16), groups_for(rows, 16));
   }
-  if (view.style != LatticeStyle::surface) return;
+  if (view.style == Style::springs) return;
   recorder.dispatch(
       kernels.normals,
       {recorder.uniform(std::array{cols, rows, 0U, 0U}), positions_, strains_, normals_},
@@ -113,19 +113,11 @@ void LatticeMesh::triangulate(NativeDevice& device) {
       }
     }
   }
-  const std::size_t bytes = indices.size() * sizeof(std::uint32_t);
-  const WGPUBufferDescriptor descriptor{.usage = WGPUBufferUsage_Index | WGPUBufferUsage_CopyDst,
-                                        .size = bytes};
-  indices_.reset(wgpuDeviceCreateBuffer(device.handle(), &descriptor));
-  index_count_ = static_cast<std::uint32_t>(indices.size());
-  if (bytes > 0) wgpuQueueWriteBuffer(device.queue(), indices_.get(), 0, indices.data(), bytes);
+  triangles_ = Triangles(device, indices);
 }
 
-Mesh LatticeMesh::mesh() const {
-  return {.positions = positions_.handle(),
-          .normals = normals_.handle(),
-          .indices = indices_.get(),
-          .index_count = index_count_};
+Surface LatticeMesh::mesh() const {
+  return {.positions = positions_.handle(), .normals = normals_.handle(), .triangles = &triangles_};
 }
 
 Wires LatticeMesh::wires() const {

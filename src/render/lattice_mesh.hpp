@@ -21,7 +21,7 @@ class LatticeMesh {
   void update(Recorder& recorder, const LatticeKernels& kernels, const LatticeDef& def,
               std::span<const DevicePart> parts, const View& view, Size size);
 
-  [[nodiscard]] Mesh mesh() const;
+  [[nodiscard]] Surface mesh() const;
   [[nodiscard]] Wires wires() const;
 
  private:
@@ -33,8 +33,7 @@ class LatticeMesh {
   Storage positions_;
   Storage normals_;
   Storage strains_;
-  BILLOW_WGPU(Buffer) indices_;
-  std::uint32_t index_count_ = 0;
+  Triangles triangles_;
 };
 
 }  // namespace billow::render

@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "billow/error.hpp"
+#include "render/cloth_layer.hpp"
 #include "render/lattice_mesh.hpp"
 #include "render/particle_layer.hpp"
+#include "render/solid_layer.hpp"
 #include "render/source.hpp"
 #include "render/stage.hpp"
 
@@ -48,19 +50,38 @@ struct Renderer::Impl {
   std::optional<ParticleLayer> particle_layer;
   std::optional<LatticeKernels> kernels;
   std::optional<Stage> stage;
+  std::optional<ClothLayer> cloth_layer;
+  std::optional<SolidLayer> solid_layer;
   // Kept between frames for their capacity.
   std::vector<ParticleBody> particles;
-  std::vector<Mesh> meshes;
+  std::vector<Surface> meshes;
   std::vector<Wires> wires;
+  std::vector<Body> cloths;
+  std::vector<Body> colliders;
+  std::vector<const Layer*> layers;
 
   void add_lattice(BodyState& state, const LatticeDef& def, std::span<const DevicePart> parts,
                    const View& view) {
     if (!kernels) kernels.emplace(*device);
     state.mesh.update(recorder, *kernels, def, parts, view, size);
     meshes.push_back(state.mesh.mesh());
-    if (view.style == LatticeStyle::surface) return;
+    if (view.style != Style::springs) return;
     meshes.back().only_shadow = true;
     wires.push_back(state.mesh.wires());
+  }
+
+  void update_layers(World& world, const View& view) {
+    layers.clear();
+    if (!cloths.empty()) {
+      if (!cloth_layer) cloth_layer.emplace(*device);
+      cloth_layer->update(world, cloths, view.style);
+      layers.push_back(&*cloth_layer);
+    }
+    if (!colliders.empty()) {
+      if (!solid_layer) solid_layer.emplace(*device);
+      solid_layer->update(world, colliders, view);
+      layers.push_back(&*solid_layer);
+    }
   }
 
   void draw(World& world, const View& view, bool only_trails) {
@@ -71,27 +92,34 @@ struct Renderer::Impl {
     particles.clear();
     meshes.clear();
     wires.clear();
-    std::optional<float> floor;
+    cloths.clear();
+    colliders.clear();
     for (const Body body : world.bodies()) {
-      BodyState& state = bodies[body.id];
       const BodyDef& def = world.definition(body);
       if (const auto* field = std::get_if<ParticlesDef>(&def)) {
-        particles.push_back({field, state.source.parts(*device, world, body)});
-      } else if (!only_trails) {
-        const auto& lattice = std::get<LatticeDef>(def);
-        add_lattice(state, lattice, state.source.parts(*device, world, body), view);
-        if (lattice.floor) floor = std::min(*lattice.floor, floor.value_or(*lattice.floor));
+        particles.push_back({field, bodies[body.id].source.parts(*device, world, body)});
+      } else if (only_trails) {
+        continue;
+      } else if (const auto* lattice = std::get_if<LatticeDef>(&def)) {
+        BodyState& state = bodies[body.id];
+        add_lattice(state, *lattice, state.source.parts(*device, world, body), view);
+      } else if (std::holds_alternative<ClothDef>(def)) {
+        cloths.push_back(body);
+      } else if (!is_floor(world.solid(body))) {
+        colliders.push_back(body);
       }
     }
+    update_layers(world, view);
 
-    const bool layered = !meshes.empty() && !particles.empty();
+    const bool staged = !only_trails && particles.size() < world.bodies().size();
+    const bool layered = staged && !particles.empty();
     if (layered && !backdrop.view) {
       backdrop = make_texture(*device, size, picture_format,
                               WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding);
     }
-    if (!meshes.empty()) {
+    if (staged) {
       if (!stage) stage.emplace(*device);
-      stage->draw(recorder, meshes, wires, floor, view, size,
+      stage->draw(recorder, meshes, wires, layers, floor_height(world), view, size,
                   (layered ? backdrop : picture).view.get());
     }
     if (!particles.empty()) {

@@ -24,7 +24,17 @@ std::string with_look(std::string_view source) {
   colour("SPRING_STRETCHED", look::spring_stretched);
   colour("SPRING_COMPRESSED", look::spring_compressed);
   number("SPRING_FULL_STRAIN", look::spring_full_strain);
+  colour("COLLIDER", look::collider);
+  number("CLOTH_BACK", look::cloth_back);
+  number("CLOTH_LEAST_STRAIN", look::cloth_least_strain);
+  number("CLOTH_FULL_STRAIN", look::cloth_full_strain);
+  for (std::size_t i = 0; i < look::cloth_heat.size(); ++i)
+    colour(std::format("CLOTH_HEAT_{}", i), look::cloth_heat[i]);
   return text.append(source);
+}
+
+std::string with_light(std::string_view source) {
+  return with_look(shaders::stage).append(shaders::light).append(source);
 }
 
 }  // namespace billow::render

@@ -25,7 +25,7 @@ struct Scene {
   float grid;
   float shadow;
   float shift;
-  float padding = 0;
+  float lead;
 };
 
 struct SpringSet {
@@ -39,7 +39,16 @@ Float4 with_w(Float3 xyz, float w = 0) {
   return {xyz[0], xyz[1], xyz[2], w};
 }
 
-// The centre and the radius.
+void draw_triangles(const RenderPass& pass, const Surface& mesh) {
+  if (mesh.triangles->empty()) return;
+  set_vertices(pass, 0, mesh.positions);
+  set_vertices(pass, 1, mesh.normals);
+  mesh.triangles->bind(pass);
+  mesh.triangles->draw(pass);
+}
+
+}  // namespace
+
 Float4 sphere_around(const Bounds& bounds) {
   const auto& [low, high] = bounds;
   const float diameter = std::hypot(high[0] - low[0], high[1] - low[1], high[2] - low[2]);
@@ -47,46 +56,41 @@ Float4 sphere_around(const Bounds& bounds) {
           std::max(diameter / 2, 1e-6F)};
 }
 
-void set_vertices(const RenderPass& pass, std::uint32_t slot, WGPUBuffer buffer,
-                  std::uint64_t first = 0) {
-  wgpuRenderPassEncoderSetVertexBuffer(pass.get(), slot, buffer, first * sizeof(Float4),
-                                       WGPU_WHOLE_SIZE);
+RenderPipeline make_shadow(NativeDevice& device, std::string_view wgsl,
+                           std::span<const WGPUVertexBufferLayout> buffers) {
+  return make_render(device, {.wgsl = wgsl,
+                              .vertex = "shadow_vertex",
+                              .buffers = buffers,
+                              .depth_test = WGPUCompareFunction_Greater,
+                              .writes_depth = true});
 }
 
-void draw_triangles(const RenderPass& pass, const Mesh& mesh) {
-  if (mesh.index_count == 0) return;
-  set_vertices(pass, 0, mesh.positions);
-  set_vertices(pass, 1, mesh.normals);
-  wgpuRenderPassEncoderSetIndexBuffer(pass.get(), mesh.indices, WGPUIndexFormat_Uint32, 0,
-                                      WGPU_WHOLE_SIZE);
-  wgpuRenderPassEncoderDrawIndexed(pass.get(), mesh.index_count, 1, 0, 0, 0);
+RenderPipeline make_opaque(NativeDevice& device, std::string_view wgsl, std::string_view vertex,
+                           std::string_view fragment,
+                           std::span<const WGPUVertexBufferLayout> buffers) {
+  return make_render(device, {.wgsl = wgsl,
+                              .vertex = vertex,
+                              .fragment = fragment,
+                              .buffers = buffers,
+                              .depth_test = WGPUCompareFunction_Greater,
+                              .writes_depth = true,
+                              .samples = samples});
 }
-
-}  // namespace
 
 Stage::Stage(NativeDevice& device)
     : shadow_test_(make_sampler(device, WGPUCompareFunction_GreaterEqual)),
       shadow_map_(
           make_texture(device, shadow_size, depth_format,
                        WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding)) {
-  const std::string surface = with_look(shaders::stage).append(shaders::surface);
-  shadow_ = make_render(device, {.wgsl = surface,
-                                 .vertex = "shadow_vertex",
-                                 .buffers = vec4_buffers(1, WGPUVertexStepMode_Vertex),
-                                 .depth_test = WGPUCompareFunction_Greater,
-                                 .writes_depth = true});
+  const std::string surface = with_light(shaders::surface);
+  shadow_ = make_shadow(device, surface, vec4_buffers(1, WGPUVertexStepMode_Vertex));
   backdrop_ = make_render(device, {.wgsl = surface,
                                    .vertex = "backdrop_vertex",
                                    .fragment = "backdrop_fragment",
                                    .depth_test = WGPUCompareFunction_GreaterEqual,
                                    .samples = samples});
-  surface_ = make_render(device, {.wgsl = surface,
-                                  .vertex = "surface_vertex",
-                                  .fragment = "surface_fragment",
-                                  .buffers = vec4_buffers(2, WGPUVertexStepMode_Vertex),
-                                  .depth_test = WGPUCompareFunction_Greater,
-                                  .writes_depth = true,
-                                  .samples = samples});
+  surface_ = make_opaque(device, surface, "surface_vertex", "surface_fragment",
+                         vec4_buffers(2, WGPUVertexStepMode_Vertex));
   const std::string wires = with_look(shaders::stage).append(shaders::wires);
   const auto quads = [&](std::string_view vertex, std::string_view fragment, std::size_t buffers) {
     return make_render(device, {.wgsl = wires,
@@ -102,8 +106,9 @@ Stage::Stage(NativeDevice& device)
   nodes_ = quads("node_vertex", "node_fragment", 1);
 }
 
-void Stage::draw(Recorder& recorder, std::span<const Mesh> meshes, std::span<const Wires> wires,
-                 std::optional<float> floor, const View& view, Size size, WGPUTextureView picture) {
+void Stage::draw(Recorder& recorder, std::span<const Surface> meshes, std::span<const Wires> wires,
+                 std::span<const Layer* const> layers, std::optional<float> floor, const View& view,
+                 Size size, WGPUTextureView picture) {
   if (size != size_) {
     const WGPUTextureUsage usage = WGPUTextureUsage_RenderAttachment;
     colour_ = make_texture(recorder.device(), size, picture_format, usage, samples);
@@ -124,21 +129,25 @@ void Stage::draw(Recorder& recorder, std::span<const Mesh> meshes, std::span<con
                              .ground = floor.value_or(view.stage.low[1]),
                              .grid = floor ? std::exp2(std::round(std::log2(sphere[3] / 5))) : 0,
                              .shadow = wires.empty() ? 1 : 0.6F,
-                             .shift = camera.shift});
+                             .shift = camera.shift,
+                             .lead = static_cast<float>(view.lead)});
 
   const RenderPass shadows = recorder.begin_pass(nullptr, shadow_map_.view.get());
   recorder.use(shadows, shadow_, {scene});
-  for (const Mesh& mesh : meshes) draw_triangles(shadows, mesh);
+  for (const Surface& mesh : meshes) draw_triangles(shadows, mesh);
+  for (const Layer* layer : layers) layer->cast_shadows(recorder, shadows, scene);
   wgpuRenderPassEncoderEnd(shadows.get());
 
   const RenderPass pass = recorder.begin_pass(colour_.view.get(), depth_.view.get(), picture);
-  for (const Mesh& mesh : meshes) {
+  for (const Surface& mesh : meshes) {
     if (mesh.only_shadow) continue;
     recorder.use(pass, surface_,
                  {scene, shadow_map_.view.get(), shadow_test_.get(),
                   recorder.uniform(std::array{with_w(mesh.front), with_w(mesh.back)})});
     draw_triangles(pass, mesh);
   }
+  for (const Layer* layer : layers)
+    layer->draw(recorder, pass, {scene, shadow_map_.view.get(), shadow_test_.get()});
   // After the surfaces, so that what they hide is not shaded.
   recorder.use(pass, backdrop_, {scene, shadow_map_.view.get(), shadow_test_.get()});
   wgpuRenderPassEncoderDraw(pass.get(), 3, 1, 0, 0);
@@ -157,7 +166,7 @@ void Stage::draw_wires(Recorder& recorder, const RenderPass& pass, const Resourc
     recorder.use(pass, springs_,
                  {scene, recorder.uniform(SpringSet{wires.cols, direction, wires.spacing})});
     set_vertices(pass, 0, wires.positions);
-    set_vertices(pass, 1, wires.positions, reach[direction]);
+    set_vertices(pass, 1, wires.positions, reach[direction] * sizeof(Float4));
     set_vertices(pass, 2, wires.strains);
     wgpuRenderPassEncoderDraw(pass.get(), 4, nodes - reach[direction], 0, 0);
   }

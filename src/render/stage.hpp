@@ -10,11 +10,10 @@
 namespace billow::render {
 
 // Triangles that are lit and shadowed on both sides. The front is anticlockwise.
-struct Mesh {
+struct Surface {
   WGPUBuffer positions = nullptr;  // vec4f; w is not used
   WGPUBuffer normals = nullptr;    // vec4f, out of the front; w is the strain
-  WGPUBuffer indices = nullptr;    // u32
-  std::uint32_t index_count = 0;
+  const Triangles* triangles = nullptr;
   Float3 front{0.08F, 0.72F, 0.88F};  // sRGB
   Float3 back{0.56F, 0.36F, 0.98F};
   bool only_shadow = false;
@@ -34,13 +33,39 @@ inline float focal_length(const OrbitCamera& camera, Size size) {
   return size.floats()[1] / 2 / std::tan(camera.field_of_view / 2);
 }
 
+// The centre and the radius.
+Float4 sphere_around(const Bounds& bounds);
+
+// Opaque bodies that bring their own shaders, which start with with_light().
+class Layer {
+ public:
+  Layer() = default;
+  Layer(const Layer&) = delete;
+  Layer& operator=(const Layer&) = delete;
+  virtual ~Layer() = default;
+
+  virtual void cast_shadows(Recorder& recorder, const RenderPass& pass,
+                            const Resource& scene) const = 0;
+  // `lights` are the bindings of stage.wgsl and light.wgsl.
+  virtual void draw(Recorder& recorder, const RenderPass& pass,
+                    std::initializer_list<Resource> lights) const = 0;
+};
+
+// Pipelines for those two passes. The first starts at "shadow_vertex".
+RenderPipeline make_shadow(NativeDevice& device, std::string_view wgsl,
+                           std::span<const WGPUVertexBufferLayout> buffers);
+RenderPipeline make_opaque(NativeDevice& device, std::string_view wgsl, std::string_view vertex,
+                           std::string_view fragment,
+                           std::span<const WGPUVertexBufferLayout> buffers);
+
 class Stage {
  public:
   explicit Stage(NativeDevice& device);
 
   // Without a `floor`, a plain ground below the stage catches the shadows.
-  void draw(Recorder& recorder, std::span<const Mesh> meshes, std::span<const Wires> wires,
-            std::optional<float> floor, const View& view, Size size, WGPUTextureView picture);
+  void draw(Recorder& recorder, std::span<const Surface> meshes, std::span<const Wires> wires,
+            std::span<const Layer* const> layers, std::optional<float> floor, const View& view,
+            Size size, WGPUTextureView picture);
 
  private:
   void draw_wires(Recorder& recorder, const RenderPass& pass, const Resource& scene,

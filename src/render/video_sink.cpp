@@ -49,7 +49,7 @@ struct CloseFile {
 
 class VideoSink final : public FilmingSink {
  public:
-  VideoSink(const fs::path& file, const io::Scene& scene, int every, Size size, LatticeStyle style,
+  VideoSink(const fs::path& file, const io::Scene& scene, int every, Size size, Style style,
             const Arguments& encoding)
       : FilmingSink(scene, every, size, style), name_(file.string()), file_(file) {
     if (!log_) fail("there is no room for a temporary file");

@@ -118,6 +118,32 @@ bool Storage::resize(NativeDevice& device, std::uint64_t bytes) {
   return true;
 }
 
+Triangles::Triangles(NativeDevice& device, std::span<const std::uint32_t> indices)
+    : count_(static_cast<std::uint32_t>(indices.size())) {
+  if (indices.empty()) return;
+  gpu::require_device_memory(device, indices.size_bytes());
+  const WGPUBufferDescriptor descriptor{.usage = WGPUBufferUsage_Index | WGPUBufferUsage_CopyDst,
+                                        .size = indices.size_bytes()};
+  buffer_.reset(wgpuDeviceCreateBuffer(device.handle(), &descriptor));
+  device.check();
+  wgpuQueueWriteBuffer(device.queue(), buffer_.get(), 0, indices.data(), indices.size_bytes());
+}
+
+void Triangles::bind(const RenderPass& pass) const {
+  wgpuRenderPassEncoderSetIndexBuffer(pass.get(), buffer_.get(), WGPUIndexFormat_Uint32, 0,
+                                      WGPU_WHOLE_SIZE);
+}
+
+void Triangles::draw(const RenderPass& pass, std::size_t instance) const {
+  wgpuRenderPassEncoderDrawIndexed(pass.get(), count_, 1, 0, 0,
+                                   static_cast<std::uint32_t>(instance));
+}
+
+void set_vertices(const RenderPass& pass, std::uint32_t slot, WGPUBuffer buffer,
+                  std::uint64_t first_byte) {
+  wgpuRenderPassEncoderSetVertexBuffer(pass.get(), slot, buffer, first_byte, WGPU_WHOLE_SIZE);
+}
+
 WGPUCommandEncoder Recorder::encoder() {
   if (!encoder_) encoder_.reset(wgpuDeviceCreateCommandEncoder(device_.handle(), nullptr));
   return encoder_.get();

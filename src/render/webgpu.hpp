@@ -71,6 +71,12 @@ class Storage {
   // True if it was replaced.
   bool resize(NativeDevice& device, std::uint64_t bytes);
 
+  template <class T>
+  void assign(NativeDevice& device, const std::vector<T>& values) {
+    resize(device, values.size() * sizeof(T));
+    device.write(id(), 0, std::as_bytes(std::span(values)));
+  }
+
   [[nodiscard]] BufferId id() const { return buffer_.id(); }
   [[nodiscard]] WGPUBuffer handle() const { return handle_; }
   operator Resource() const { return {handle_, 0, bytes_}; }
@@ -80,6 +86,26 @@ class Storage {
   WGPUBuffer handle_ = nullptr;
   std::uint64_t bytes_ = 0;
 };
+
+// Three vertex indices for each triangle.
+class Triangles {
+ public:
+  Triangles() = default;
+  Triangles(NativeDevice& device, std::span<const std::uint32_t> indices);
+
+  void bind(const RenderPass& pass) const;
+  // Call bind() first.
+  void draw(const RenderPass& pass, std::size_t instance = 0) const;
+  [[nodiscard]] bool empty() const { return count_ == 0; }
+
+ private:
+  BILLOW_WGPU(Buffer) buffer_;
+  std::uint32_t count_ = 0;
+};
+
+// From `first_byte` on.
+void set_vertices(const RenderPass& pass, std::uint32_t slot, WGPUBuffer buffer,
+                  std::uint64_t first_byte = 0);
 
 // The commands of one submission, and the constants that they read.
 class Recorder {

@@ -130,7 +130,7 @@ TEST_CASE("a failure gives one line, and leaves an earlier file as it was") {
   check_failure(run_billow(writing("out.mp4", {"--size", "65x48"})), 2, {"even", "65x48"});
   check_failure(run_billow(writing("out.png", {"--size", "64"})), 2, {"WIDTHxHEIGHT"});
   check_failure(run_billow(writing("out.png", {"--size", "9000x9"})), 2, {"--size", "8192"});
-  check_failure(run_billow(writing("out.png", {"--style", "wire"})), 2, {"springs or surface"});
+  check_failure(run_billow(writing("out.png", {"--style", "wire"})), 2, {"surface or strain"});
   check_failure(run_billow(writing("none/%d.png")), 2, {"folder"});
   check_failure(run_billow({"view", "s.toml"}), 1, {"cannot open a window", "--out"});
 

@@ -10,7 +10,7 @@
 
 using namespace billow;
 using namespace billow::test;
-using render::LatticeStyle;
+using render::Style;
 using render::View;
 
 namespace {
@@ -55,7 +55,7 @@ Float3 scaled(Float3 colour, float factor) {
 }
 
 // Face on, so that nothing is faded by its depth.
-View front_view(float half_height, LatticeStyle style = LatticeStyle::springs) {
+View front_view(float half_height, Style style = Style::springs) {
   View view{.camera = {.yaw = 0, .pitch = 0},
             .stage = {{-half_height, -half_height, 0}, {half_height, half_height, 0}},
             .style = style};
@@ -193,7 +193,7 @@ TEST_CASE("a surface has two lit sides, smooth edges and a shadow on the floor")
                                      .start = {{-1, 0, -1, 1, 0, -1, -1, 0, 1, 1, 0, 1}}}});
   View view{.camera = {.distance = 9, .yaw = 0.3F, .pitch = 1.2F},
             .stage = {{-3, -1, -3}, {3, 0, 3}},
-            .style = LatticeStyle::surface};
+            .style = Style::surface};
   const Image above = picture(world, view);
   const Float3 top = above.at(pixel_of(view, {}));
   CHECK(top[1] > 150);
@@ -217,7 +217,7 @@ TEST_CASE("a body in several parts looks the same as in one") {
     std::vector<Image> images;
     for (const Backend backend : {Backend::cpu, Backend::gpu}) {
       World world = world_of({def}, backend);
-      View view{.stage = starting_bounds(world), .style = LatticeStyle::surface};
+      View view{.stage = starting_bounds(world), .style = Style::surface};
       view.camera.frame(view.stage, size.floats());
       images.push_back(picture(world, view));
     }
@@ -253,7 +253,7 @@ TEST_CASE("thin lattices and odd sizes draw, and frames leave nothing behind") {
     const std::uint64_t bytes = device.allocated_bytes();
     picture(world, view);
     CHECK(device.allocated_bytes() == bytes);
-    view.style = LatticeStyle::surface;
+    view.style = Style::surface;
     CHECK_NOTHROW(picture(world, view));
   }
   CHECK_THROWS_AS(renderer().resize({0, 5}), Error);

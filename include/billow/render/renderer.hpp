@@ -27,17 +27,21 @@ struct Size {
 // The longest side that every WebGPU device can draw.
 inline constexpr int max_side = 8192;
 
-enum class LatticeStyle : std::uint8_t { springs, surface };
+enum class Style : std::uint8_t {
+  springs,  // lattices as springs and nodes, and cloths as fabric
+  surface,  // lattices as surfaces, and cloths as fabric
+  strain,   // lattices as surfaces, and cloths as the heat map of billow/look.hpp
+};
 
 struct View {
   OrbitCamera camera{};
   Bounds stage{};  // where the 3D bodies are: it is lit and shadowed, and stands on the ground
-  LatticeStyle style = LatticeStyle::springs;
+  Style style = Style::springs;
   double elapsed = 0;  // simulated seconds since the last draw, by which trails grow and fade
   double lead = 0;     // see FrameClock::lead
 };
 
-// Where the 3D bodies are now, judged from a sample of large ones, and their floors if near.
+// Where the 3D bodies are now, with_colliders(). A large lattice is judged by a sample of its rows.
 Bounds current_bounds(World& world);
 
 // Options for a world that will be drawn. They get a device, on a software adapter if there is no

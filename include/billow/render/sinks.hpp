@@ -12,7 +12,7 @@ namespace billow::render {
 
 struct PictureOptions {
   std::optional<Size> size{};  // by default 1920x1080 for .png, 1280x720 for .mp4, 640x360 for .gif
-  LatticeStyle style = LatticeStyle::springs;
+  Style style = Style::springs;
   // Records frame 0, each multiple of this and the last. By default .mp4 takes every frame, .gif
   // takes up to 30 a second, and .png only the last, unless its name has a place for a number.
   std::optional<int> every{};

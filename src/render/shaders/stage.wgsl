@@ -13,6 +13,7 @@ struct Scene {
   grid: f32,     // the distance between a floor's lines; zero where there is no floor
   shadow: f32,   // how dark it is on the ground, from 0 to 1
   shift: f32,    // as in OrbitCamera
+  lead: f32,     // s, as in View
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;

@@ -1,57 +1,11 @@
-// Lit surfaces, their shadows, and the ground and backdrop behind them. Light is linear until a
-// fragment returns.
+// A lattice's surface and shadow, and the ground and backdrop behind everything.
 
 struct Material {
   front: vec3f,
   back: vec3f,
 }
 
-@group(0) @binding(1) var shadow_map: texture_depth_2d;
-@group(0) @binding(2) var shadow_test: sampler_comparison;
 @group(0) @binding(3) var<uniform> material: Material;
-
-// Towards the key light, and the axes of the shadow map across it.
-const LIGHT = vec3f(-0.4948, 0.7521, 0.4354);
-const LIGHT_RIGHT = vec3f(0.6606, 0.0000, 0.7507);
-const LIGHT_UP = vec3f(0.5646, 0.6591, -0.4968);
-const KEY = vec3f(1.0, 0.94, 0.86);
-const RIM_LIGHT = vec3f(0.8, 0.36, -0.48);
-const RIM = vec3f(0.3, 0.22, 0.5);
-const SKY = vec3f(0.17, 0.21, 0.32);
-const BOUNCE = vec3f(0.05, 0.05, 0.09);
-
-// The shadow map reaches this many of the stage's radii from its centre.
-const SHADOW_REACH = 1.5;
-const TEXEL = 1.0 / 1024;
-
-// x and y from -1 to 1 across the shadow map; z is greater nearer the light.
-fn in_light(position: vec3f) -> vec3f {
-  let offset = (position - scene.stage.xyz) / (scene.stage.w * SHADOW_REACH);
-  return vec3f(dot(offset, LIGHT_RIGHT), dot(offset, LIGHT_UP), 0.5 + dot(offset, LIGHT) / 8);
-}
-
-// The share of the key light that arrives, from `taps` by `taps` filtered tests `gap` texels apart.
-// `nudge` moves them all by a share of a gap.
-fn sunlight(position: vec3f, nudge: vec2f, taps: i32, gap: f32) -> f32 {
-  let seen = in_light(position);
-  if (max(abs(seen.x), abs(seen.y)) >= 1) {
-    return 1.0;
-  }
-  let shift = nudge - f32(taps - 1) / 2;
-  let corner = vec2f(0.5, -0.5) * seen.xy + 0.5 + shift * gap * TEXEL;
-  var sum = 0.0;
-  for (var y = 0; y < taps; y++) {
-    for (var x = 0; x < taps; x++) {
-      let at = corner + vec2f(vec2i(x, y)) * gap * TEXEL;
-      sum += textureSampleCompareLevel(shadow_map, shadow_test, at, max(seen.z, 0.0));
-    }
-  }
-  return smoothstep(0.0, 1.0, sum / f32(taps * taps));
-}
-
-fn to_display(light: vec3f) -> vec3f {
-  return pow(max(light, vec3f(1e-9)), vec3f(1 / 2.2));
-}
 
 @vertex
 fn shadow_vertex(@location(0) position: vec4f) -> @builtin(position) vec4f {
@@ -83,22 +37,17 @@ fn surface_fragment(point: SurfacePoint, @builtin(front_facing) front: bool) -> 
   let strained = smoothstep(0.0, 0.6 * SPRING_FULL_STRAIN, strain);
   let dye = mix(material.front, material.back, max(select(1 - turned, turned, front), strained));
   let tinted = strain_colour(dye, strain * min(abs(strain) / SPRING_FULL_STRAIN, 1.0));
-  let albedo = pow(max(tinted, vec3f(1e-9)), vec3f(2.2));
+  let albedo = to_linear(tinted);
 
-  // Tested a little off the lit side, so that the surface does not shadow itself.
   let facing = dot(normal, LIGHT);
-  let lift = (normal * sign(facing) * 4.5 + LIGHT * 2) * 2 * TEXEL * SHADOW_REACH * scene.stage.w;
-  let sun = sunlight(point.position + lift, vec2f(0), 4, 1.3);
-
+  let sun = sunlight_on(point.position, normal);
   // Thin cloth lets some of the light through.
   let key = KEY * sun * (max(facing, 0.0) + 0.3 * max(-facing, 0.0));
   let ambient = mix(BOUNCE, SKY, 0.5 + 0.5 * normal.y) + RIM * max(dot(normal, RIM_LIGHT), 0.0);
   let sheen = grazing * grazing * grazing * (0.6 * SKY + 0.2 * key);
   let mirror = max(dot(normal, normalize(LIGHT + to_eye)), 1e-9);
   let gloss = 0.45 * pow(mirror, 28.0) * key;
-  let light = 1.45 * albedo * (key + ambient) + sheen + gloss;
-  // Highlights roll off instead of clipping.
-  return vec4f(to_display(light * inverseSqrt(1 + 0.6 * light * light)), 1);
+  return exposed(1.45 * albedo * (key + ambient) + sheen + gloss);
 }
 
 @vertex
