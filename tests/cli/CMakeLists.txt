@@ -3,6 +3,7 @@ find_package(reproc++ CONFIG REQUIRED)
 
 billow_test(cli
   bad_input_test.cpp
+  cloth_test.cpp
   conformance_test.cpp
   output_test.cpp
   program.cpp

@@ -2,7 +2,7 @@
 #include <format>
 #include <map>
 
-#include "io/meshes.hpp"
+#include "cli/cloth.hpp"
 
 namespace billow::test {
 namespace {
@@ -27,7 +27,7 @@ TEST_CASE("every mesh has the vertices and triangles that the corpus lists") {
   int count = 0;
   for (const auto& item : fs::recursive_directory_iterator(corpus())) {
     const std::string name = item.path().filename().string();
-    if (std::ranges::count(Names{".obj", ".ply", ".gltf", ".glb"}, item.path().extension()) == 0) {
+    if (std::ranges::count(Names{".obj", ".ply", ".gltf", ".glb"}, item.path().extension().string()) == 0) {
       continue;
     }
     CAPTURE(name);
@@ -71,6 +71,25 @@ TEST_CASE("the quirks of the corpus are read rightly") {
   const Mesh man = mesh("characters/CesiumMan.glb");
   CHECK(highest(man, 1) == doctest::Approx(1.5).epsilon(0.02));
   CHECK(std::abs(highest(man, 1, -1)) < 0.03);
+}
+
+// A scene of one of the garments, which the other keys follow.
+std::string garment(const std::string& name, const std::string& keys) {
+  return "[[cloth]]\nmesh = '" + (corpus() / "cloth" / name).string() + "'\n" + keys;
+}
+
+TEST_CASE("a dirty apron stays finite and in order, with one summary of its repairs") {
+  const Scratch scratch;
+  scratch.write("s.toml", garment("dedo_apron_dirty.obj", "pins = [0, 1]"));
+  const Floats stored = io::MeshFile(corpus() / "cloth/dedo_apron_dirty.obj").mesh()->positions;
+  for (const std::string& backend : backend_names()) {
+    CAPTURE(backend);
+    const Recording run = record("s.toml", backend, {"--frames", backend == "cpu" ? "600" : "30"});
+    REQUIRE(run.warnings.size() == 1);
+    CHECK(run.warnings[0].c_str() == doctest::Contains("welded 96 vertices"));
+    CHECK(farthest(run.first, stored) < 1e-5);
+    CHECK(farthest(run.first, run.last) > 0.01);
+  }
 }
 
 }  // namespace
