@@ -103,7 +103,8 @@ void run(const RunArguments& arguments) {
   // Before the world, which can take seconds to fill, so that a bad path is reported at once.
   std::unique_ptr<io::Sink> sink;
   if (arguments.out) sink = open_output(*arguments.out, scene, arguments.picture);
-  World world = io::make_world(scene, sink ? sink->prepare(arguments.scene.world) : arguments.scene.world);
+  World world =
+      io::make_world(scene, sink ? sink->prepare(arguments.scene.world) : arguments.scene.world);
   std::vector<std::string> warnings = warnings_about(scene, arguments);
   const Json cloths = report_cloths(world, scene, warnings);
   for (const std::string& warning : warnings) print_message("warning: " + warning);

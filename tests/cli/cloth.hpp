@@ -16,7 +16,8 @@ struct Recording {
 };
 
 // Runs the scene, which must succeed and stay finite, and keeps its first and last frames.
-inline Recording record(const std::string& scene, const std::string& backend, Names arguments = {}) {
+inline Recording record(const std::string& scene, const std::string& backend,
+                        Names arguments = {}) {
   arguments.insert(arguments.begin(), {"run", scene, "--backend", backend, "--json", "--every",
                                        "100000", "--out", "out.npy"});
   const Outcome outcome = run_billow(arguments);

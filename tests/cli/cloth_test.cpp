@@ -72,14 +72,16 @@ fabric = { stretch = [10, 200], shear = 5 }
     const Recording obj = record("s.toml", backend);
     const Recording glb = record("s.toml", backend, {"--set", "cloth.mesh=a.glb"});
     CHECK(obj.warnings.empty());
-    CHECK(glb.warnings == Names{"s.toml:2: a.glb: repaired the mesh for simulation: welded 167 vertices"});
+    CHECK(glb.warnings ==
+          Names{"s.toml:2: a.glb: repaired the mesh for simulation: welded 167 vertices"});
     CHECK(farthest(obj.first, mesh.positions) < 1e-6);
     CHECK(farthest(obj.first, obj.last) > 0.2);
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
       CHECK(distance(glb.last, i, obj.last, mesh.triangles[i]) < 1e-4);
     }
     // The UVs set the grain, so the same shape without them stretches otherwise.
-    CHECK(farthest(obj.last, record("s.toml", backend, {"--set", "cloth.mesh=bare.obj"}).last) > 5e-3);
+    CHECK(farthest(obj.last, record("s.toml", backend, {"--set", "cloth.mesh=bare.obj"}).last) >
+          5e-3);
   }
 }
 

@@ -27,7 +27,8 @@ TEST_CASE("every mesh has the vertices and triangles that the corpus lists") {
   int count = 0;
   for (const auto& item : fs::recursive_directory_iterator(corpus())) {
     const std::string name = item.path().filename().string();
-    if (std::ranges::count(Names{".obj", ".ply", ".gltf", ".glb"}, item.path().extension().string()) == 0) {
+    if (std::ranges::count(Names{".obj", ".ply", ".gltf", ".glb"},
+                           item.path().extension().string()) == 0) {
       continue;
     }
     CAPTURE(name);
@@ -89,6 +90,42 @@ TEST_CASE("a dirty apron stays finite and in order, with one summary of its repa
     CHECK(run.warnings[0].c_str() == doctest::Contains("welded 96 vertices"));
     CHECK(farthest(run.first, stored) < 1e-5);
     CHECK(farthest(run.first, run.last) > 0.01);
+  }
+}
+
+TEST_CASE("a curved dress without gravity stays as it is") {
+  const Scratch scratch;
+  scratch.write("s.toml", garment("diffcloth_dress_14k.obj", "gravity = [0, 0, 0]"));
+  for (const std::string& backend : backend_names()) {
+    CAPTURE(backend);
+    const Recording run = record("s.toml", backend, {"--frames", backend == "cpu" ? "600" : "30"});
+    const Mesh start{run.first, {}};
+    CHECK(farthest(run.first, run.last) < 1e-3 * (highest(start, 1) + highest(start, 1, -1)));
+  }
+}
+
+TEST_CASE("every garment hangs from its top, the same on both back ends") {
+  const Scratch scratch;
+  for (const auto& [name, scale] : std::map<std::string, float>{{"sewing_tee.obj", 0.01F},
+                                                                {"sewing_skirt.obj", 0.01F},
+                                                                {"sewing_trousers.obj", 0.01F},
+                                                                {"diffcloth_flag.obj", 0.003F},
+                                                                {"diffcloth_dress_14k.obj", 0.03F},
+                                                                {"dedo_apron_dirty.obj", 1},
+                                                                {"kaykit_banner.glb", 1}}) {
+    CAPTURE(name);
+    const SharedMesh mesh = io::MeshFile(corpus() / "cloth" / name).mesh();
+    const double height = scale * (highest(*mesh, 1) + highest(*mesh, 1, -1));
+    const double collar = scale * highest(*mesh, 1) - 0.08 * height;
+    const std::string keys = std::format(
+        "scale = {}\npins.region = {{ min = [-99, {}, -99], max = [99, 99, 99] }}", scale, collar);
+    scratch.write("s.toml", "frames = 4\n" + garment(name, keys));
+    const Recording cpu = record("s.toml", "cpu");
+    const double moved = farthest(cpu.first, cpu.last);
+    CHECK(moved > 1e-3);
+    // Free fall would be 22 mm, and a hem can whip a little faster.
+    CHECK(moved < 0.06);
+    CHECK(farthest(cpu.last, record("s.toml", backend_names().back()).last) < 0.05 * moved);
   }
 }
 
