@@ -132,7 +132,8 @@ class Reader {
   }
 
   void warn_about_cloth(const SceneBody& body) {
-    if (body.self_collision != true || std::exchange(warned_of_self_collision_, true)) return;
+    if (!body.self_collision.value_or(false) || std::exchange(warned_of_self_collision_, true))
+      return;
     scene_.warnings.push_back(body.places.at(std::string(extra::self_collision)) +
                               ": this version has no self-collision, so cloth can pass through "
                               "itself and other cloth");

@@ -166,7 +166,7 @@ std::vector<double> File::read(int index) {
   const std::vector<double> rows = read(accessor.sparse_indices, accessor.sparse_count, 1);
   const std::vector<double> values = read(accessor.sparse_values, accessor.sparse_count, columns);
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (!(rows[i] >= 0 && rows[i] < static_cast<double>(accessor.count))) {
+    if (std::isnan(rows[i]) || rows[i] < 0 || rows[i] >= static_cast<double>(accessor.count)) {
       malformed("accessors[" + std::to_string(index) + "] has a sparse index out of range");
     }
     std::copy_n(&values[i * columns], columns,

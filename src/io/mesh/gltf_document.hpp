@@ -97,10 +97,10 @@ class File {
   explicit File(std::filesystem::path path);
 
   [[nodiscard]] const Document& document() const { return document_; }
-  // Throws unless the files hold what the accessor claims. It allocates nothing for it.
-  void check(int accessor);
+  // Throws unless the files hold what an accessor claims. It allocates nothing for it.
+  void check(int index);
   // Row after row, with sparse values in place and normalized integers scaled.
-  std::vector<double> read(int accessor);
+  std::vector<double> read(int index);
   // The other files that have been opened.
   [[nodiscard]] std::vector<std::filesystem::path> linked_files() const;
 

@@ -19,11 +19,11 @@ template <class Number>
 inline constexpr NumberFormat number_format{
     sizeof(Number),
     std::is_integral_v<Number> ? static_cast<double>(std::numeric_limits<Number>::max()) : 1,
-    [](const char* from, std::endian order) {
+    [](const char* from, std::endian order) -> double {
       std::array<char, sizeof(Number)> bytes{};
       std::memcpy(bytes.data(), from, sizeof(Number));
       if (order != std::endian::native) std::ranges::reverse(bytes);
-      return static_cast<double>(std::bit_cast<Number>(bytes));
+      return std::bit_cast<Number>(bytes);
     }};
 
 }  // namespace billow::io

@@ -56,6 +56,7 @@ class PlyReader {
     const auto vertices = std::ranges::find(elements_, "vertex", &Element::name);
     if (vertices == elements_.end()) malformed("it has no vertex element");
     vertices_ = vertices->count;
+    check_size(vertices_, 0);
     for (const Element& element : elements_) {
       check_room(element);
       row_.resize(element.properties.size());
@@ -146,7 +147,7 @@ class PlyReader {
   double number(const NumberFormat& format) {
     if (ascii_) return text_.number();
     if (binary_.size() < format.bytes) malformed("the file is cut off");
-    const double value = format.read(binary_.data(), order_);
+    const double value = format.read(&binary_.front(), order_);
     binary_.remove_prefix(format.bytes);
     return value;
   }
@@ -156,7 +157,8 @@ class PlyReader {
     for (std::size_t i = 0; i < row_.size(); ++i) {
       const Property& property = element.properties[i];
       const double length = property.length ? number(*property.length) : 1;
-      if (!(length >= 0 && length <= UINT32_MAX)) fail("a list has a negative or broken length");
+      if (std::isnan(length) || length < 0 || length > UINT32_MAX)
+        fail("a list has a negative or broken length");
       row_[i].clear();
       for (auto left = static_cast<std::size_t>(length); left > 0; --left) {
         row_[i].push_back(number(property.format));
@@ -171,7 +173,6 @@ class PlyReader {
   }
 
   void read_vertices(const Element& element) {
-    check_size(element.count, 0);
     const std::array axes{element.find({"x"}, false), element.find({"y"}, false),
                           element.find({"z"}, false)};
     if (std::ranges::min(axes) < 0) malformed("its vertices need the properties x, y and z");
@@ -215,7 +216,7 @@ class PlyReader {
   }
 
   void add_corner(double index) {
-    if (!(index >= 0 && index < static_cast<double>(vertices_) && index <= UINT32_MAX) ||
+    if (std::isnan(index) || index < 0 || index >= static_cast<double>(vertices_) ||
         index != static_cast<std::uint32_t>(index)) {
       std::array<char, 32> digits{};
       char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), index).ptr;
