@@ -172,6 +172,39 @@ void draw_lattices() {
   }
 }
 
+// Equal sheets that hang from two corners, in a square.
+std::vector<BodyDef> hanging_sheets(int across, int side) {
+  std::vector<BodyDef> sheets;
+  for (int row = 0; row < across; ++row) {
+    for (int column = 0; column < across; ++column) {
+      const Float3 place{1.2F * static_cast<float>(column), 1.2F * static_cast<float>(row), 0};
+      sheets.emplace_back(
+          ClothDef{.sheet_vertices = {side, side}, .translate = place, .pins = {0, side - 1}});
+    }
+  }
+  return sheets;
+}
+
+void draw_cloths() {
+  const std::shared_ptr<gpu::Device> device = timed_gpu();
+  if (!device) return;
+  render::Renderer renderer(device, size);
+  print_heading("Cloths, stepped and drawn at 1920x1080 on " + device->info().name,
+                {"Cloths", "Vertices each", "Step alone", "With a picture"});
+  for (const auto& [across, side] : {std::pair{1, 64}, {16, 8}, {1, 512}, {16, 32}, {64, 32}}) {
+    if (device->info().software && across * side > 128) break;
+    World world(hanging_sheets(across, side), {.backend = Backend::gpu, .device = device});
+    render::View view{.stage = starting_bounds(world)};
+    view.camera.frame(view.stage, size.floats());
+    world.step(frame_time, 30);
+    const std::vector<Timing> times =
+        race({stepping(world), frames(world, [&] { renderer.draw(world, view); })}, 15);
+    print_row({std::to_string(across * across), std::format("{}²", side), format_timing(times[0]),
+               format_timing(times[1])});
+  }
+}
+
+const Suite cloths("draw-cloth", "Cloths stepped and drawn", draw_cloths);
 const Suite particles("draw-particles", "Particles stepped and drawn, beside a point list",
                       draw_particles);
 const Suite lattices("draw-lattice", "Lattices stepped and drawn", draw_lattices);

@@ -9,8 +9,7 @@
 namespace billow::app {
 namespace {
 
-constexpr const char* scene = "banner";
-constexpr render::Style style = render::Style::surface;
+constexpr const char* scene = "flag";
 
 // Nobody named this file, so it must not replace one.
 std::string unused_name() {
@@ -27,14 +26,14 @@ void demo(char** command_line) {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): there is one thread
   if (std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr) {
     try {
-      view({.scene = {.name = scene}, .style = style, .command_line = command_line});
+      view({.scene = {.name = scene}, .command_line = command_line});
       return;
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::no_device) throw;
       print_message(error.what());
     }
   }
-  RunArguments arguments{.scene = {.name = scene}, .picture = {.style = style}};
+  RunArguments arguments{.scene = {.name = scene, .overrides = {"frames=150"}}};
   // A build without WebGPU finds no adapter.
   arguments.scene.world.device = open_gpu();
   if (arguments.scene.world.device) arguments.out = unused_name();

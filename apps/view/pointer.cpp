@@ -54,14 +54,15 @@ std::optional<Pointer::Grip> Pointer::pick_cloth(World& world, const Ray& ray) {
   // Between its vertices, cloth can dip a little into what it lies on.
   float nearest = 1.01F * clear_distance(world, ray);
   for (const auto& [body, positions] : cloths) {
-    const SharedMesh mesh = mesh_of(std::get<ClothDef>(world.definition(body)));
+    const auto& def = std::get<ClothDef>(world.definition(body));
+    const SharedMesh mesh = mesh_of(def);
     const std::optional<Hit> hit = cast_ray(ray, positions, mesh->triangles);
     if (!hit || hit->distance >= nearest) continue;
     nearest = hit->distance;
     Float3 offset{};
     for (int axis = 0; axis < 3; ++axis)
       offset[axis] = positions[3 * hit->vertex + axis] - hit->point[axis];
-    grip = Grip{body, hit->vertex, hit->point, offset};
+    grip = Grip{body, hit->vertex, hit->point, offset, Leash(def, positions, hit->vertex)};
   }
   return grip;
 }
@@ -134,7 +135,7 @@ void Pointer::drag(World& world, const OrbitCamera& camera, float scale) {
   constexpr auto farthest = static_cast<float>(max_magnitude);
   for (int axis = 0; axis < 3; ++axis)
     target[axis] = std::clamp(target[axis] + grip_->offset[axis], -farthest, farthest);
-  world.grab(grip_->body, grip_->node, target);
+  world.grab(grip_->body, grip_->node, grip_->leash.limit(target));
   // A grab acts at the next step, and there is none while paused. Cloth waits for it, since a
   // vertex that jumped would jerk its neighbours.
   if (std::holds_alternative<LatticeDef>(world.definition(grip_->body))) {

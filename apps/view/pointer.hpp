@@ -20,6 +20,7 @@ class Pointer {
     std::size_t node = 0;  // or vertex
     Float3 anchor{};       // the point that was picked
     Float3 offset{};       // from there to the node
+    Leash leash{};
   };
 
   static std::optional<Grip> pick_cloth(World& world, const Ray& ray);

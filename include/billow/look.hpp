@@ -26,11 +26,12 @@ inline constexpr Float3 spring_stretched{0.98F, 0.27F, 0.42F};
 inline constexpr Float3 spring_compressed{0.2F, 0.36F, 1};
 inline constexpr float spring_full_strain = 0.18F;
 
-// The front of a cloth. Its back is the same, times cloth_back.
+// The front of a cloth. Its back is the same, times cloth_back. That is near 1 because many
+// garments have panels that wind the other way.
 constexpr Float3 fabric_colour(FabricPreset fabric) {
   constexpr std::array<Float3, 7> colours{{
       {0.93F, 0.42F, 0.62F},  // silk
-      {0.93F, 0.89F, 0.80F},  // cotton
+      {0.86F, 0.81F, 0.71F},  // cotton
       {0.20F, 0.70F, 0.62F},  // jersey
       {0.88F, 0.65F, 0.22F},  // wool
       {0.24F, 0.41F, 0.68F},  // denim
@@ -39,7 +40,7 @@ constexpr Float3 fabric_colour(FabricPreset fabric) {
   }};
   return colours[static_cast<std::size_t>(fabric)];
 }
-inline constexpr float cloth_back = 0.86F;
+inline constexpr float cloth_back = 0.95F;
 
 inline constexpr Float3 collider{0.36F, 0.40F, 0.50F};
 

@@ -64,6 +64,23 @@ struct Hit {
 std::optional<Hit> cast_ray(const Ray& ray, std::span<const float> positions,
                             std::span<const std::uint32_t> triangles);
 
+// Keeps a drag within the cloth's reach. A vertex that is held further from its pin than the fabric
+// between them allows is drawn out of the cloth as a spike.
+class Leash {
+ public:
+  // Limits nothing.
+  Leash() = default;
+  // `positions` are the cloth's now. A pin is free, and so is cloth whose pins travel or are none.
+  Leash(const ClothDef& def, std::span<const float> positions, std::size_t vertex);
+
+  // The nearest point within reach.
+  [[nodiscard]] Float3 limit(Float3 target) const;
+
+ private:
+  Float3 pin_{};
+  double length_ = 0;  // m; zero is no limit
+};
+
 // A collider's surface about its own center and axes, so that it stays right while the collider
 // moves. Triangles are anticlockwise from outside.
 struct SolidMesh {

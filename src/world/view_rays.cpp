@@ -1,12 +1,21 @@
-// Picking cloth.
+// Picking and dragging cloth.
 #include <algorithm>
 
 #include "billow/view.hpp"
+#include "world/cloth_stage.hpp"
 #include "world/placement.hpp"
 
 namespace billow {
 
 using namespace world;
+
+namespace {
+
+Point point_at(std::span<const float> positions, std::size_t vertex) {
+  return {positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]};
+}
+
+}  // namespace
 
 // Möller and Trumbore's test, in double precision and with a little slack, so that no ray slips
 // between two triangles.
@@ -15,10 +24,7 @@ std::optional<Hit> cast_ray(const Ray& ray, std::span<const float> positions,
   constexpr double slack = 1e-6;
   const Point origin = to_point(ray.origin);
   const Point direction = to_point(ray.direction);
-  const auto from_origin = [&](std::size_t vertex) {
-    const float* at = &positions[3 * vertex];
-    return Point{at[0], at[1], at[2]} - origin;
-  };
+  const auto from_origin = [&](std::size_t vertex) { return point_at(positions, vertex) - origin; };
   std::optional<Hit> first;
   for (std::size_t i = 0; i + 2 < triangles.size(); i += 3) {
     const Point a = from_origin(triangles[i]);
@@ -40,6 +46,27 @@ std::optional<Hit> cast_ray(const Ray& ray, std::span<const float> positions,
     first = Hit{nearest, to_float3(origin + met), static_cast<float>(distance)};
   }
   return first;
+}
+
+Leash::Leash(const ClothDef& def, std::span<const float> positions, std::size_t vertex) {
+  // Enough to pull the cloth taut.
+  constexpr double stretch = 1.02;
+  const std::vector<std::uint32_t> pins = pins_of(def);
+  if (pins.empty() || def.pin_velocity != Float3{}) return;
+  const std::vector<float> start = start_positions(def);
+  const auto apart = [&](std::span<const float> places, std::size_t pin) {
+    return prepare::length(point_at(places, vertex) - point_at(places, pin));
+  };
+  const std::size_t pin =
+      std::ranges::min(pins, {}, [&](std::size_t each) { return apart(start, each); });
+  pin_ = to_float3(point_at(positions, pin));
+  length_ = std::max(stretch * apart(start, pin), apart(positions, pin));
+}
+
+Float3 Leash::limit(Float3 target) const {
+  const Point out = to_point(target) - to_point(pin_);
+  if (length_ == 0 || prepare::length(out) <= length_) return target;
+  return to_float3(to_point(pin_) + out * (length_ / prepare::length(out)));
 }
 
 }  // namespace billow

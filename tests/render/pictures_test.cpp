@@ -92,6 +92,19 @@ TEST_CASE("the camera frames a lattice wherever it has gone") {
     CHECK(image.at({1.0F * x, 0})[2] + image.at({1.0F * x, 47})[2] < 130);
 }
 
+TEST_CASE("the camera frames a cloth wherever it has gone, as fabric or as a heat map") {
+  const Scratch scratch;
+  scratch.write("s.toml",
+                "[[cloth]]\nsheet.vertices = [4, 4]\nrotate = [90, 0, 0]\n"
+                "fabric = { like = 'flag-nylon', air = 0 }\n");
+  run_cleanly(writing("fabric.png"));
+  run_cleanly(writing("strain.png", {"--style", "strain"}));
+  const Float3 red = read_png("fabric.png").at({32, 22});
+  const Float3 blue = read_png("strain.png").at({32, 22});
+  CHECK(red[0] > 2 * red[2] + 20);
+  CHECK(blue[2] > 2 * blue[0] + 20);
+}
+
 TEST_CASE("video has the frames, and plays at the simulation's speed") {
   const Scratch scratch;
   write_scene(scratch);

@@ -5,46 +5,15 @@
 
 #include "billow/look.hpp"
 #include "gpu/native_device.hpp"
-#include "render/image.hpp"
+#include "render/drawing.hpp"
 #include "support/backends.hpp"
 
 using namespace billow;
 using namespace billow::test;
-using render::Style;
-using render::View;
 
 namespace {
 
-constexpr render::Size size{200, 120};
 constexpr Float2 box{200, 120};
-constexpr double frame_time = 1.0 / 60;
-
-// Held to WebGPU's default limits, and never destroyed, as with shared_gpu().
-const std::shared_ptr<gpu::Device>& plain_gpu() {
-  static const auto* const device =
-      new std::shared_ptr<gpu::Device>(open_gpu({.default_limits = true}));
-  return *device;
-}
-
-// One for all tests, so that its shaders compile once.
-render::Renderer& renderer() {
-  static auto* const shared = new render::Renderer(plain_gpu(), size);
-  return *shared;
-}
-
-World world_of(std::initializer_list<BodyDef> bodies, Backend backend = Backend::gpu) {
-  renderer().resize(size);
-  renderer().clear_trails();
-  return World(bodies, {.backend = backend, .device = plain_gpu()});
-}
-
-Image picture(World& world, const View& view = {}) {
-  renderer().draw(world, view);
-  const auto [width, height] = renderer().size();
-  Image image{width, height, std::vector<std::uint8_t>(4 * width * height)};
-  renderer().read(image.rgba);
-  return image;
-}
 
 ParticlesDef particles(std::vector<float> rows) {
   return {.box = box, .gravity = {0, 0}, .start = std::move(rows)};
@@ -52,19 +21,6 @@ ParticlesDef particles(std::vector<float> rows) {
 
 Float3 scaled(Float3 colour, float factor) {
   return {colour[0] * factor, colour[1] * factor, colour[2] * factor};
-}
-
-// Face on, so that nothing is faded by its depth.
-View front_view(float half_height, Style style = Style::springs) {
-  View view{.camera = {.yaw = 0, .pitch = 0},
-            .stage = {{-half_height, -half_height, 0}, {half_height, half_height, 0}},
-            .style = style};
-  view.camera.frame(view.stage, renderer().size().floats());
-  return view;
-}
-
-Float2 pixel_of(const View& view, Float3 point) {
-  return view.camera.project(point, renderer().size().floats()).value_or(Float2{});
 }
 
 }  // namespace

@@ -186,3 +186,88 @@ TEST_CASE("the panel changes a parameter and the back end, and saves the scene")
   const auto saved = std::get<LatticeDef>(io::load_scene("scene.toml").bodies.at(0).def);
   CHECK(saved == LatticeDef{.cols = 12, .rows = 12, .gravity = 25, .wind = 6, .floor = -2.6F});
 }
+
+TEST_CASE("a drag carries the cloth under the pointer, which stays there through a reload") {
+  const Scratch scratch;
+  // A red square in front of a green one. The repeated face earns a warning.
+  scratch.write("square.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\nf 1 2 3\n");
+  const auto scene_with = [](const std::string& fabric) {
+    const std::string cloth = "[[cloth]]\nmesh = 'square.obj'\n";
+    return "gravity = [0, 0, 0]\n" + cloth + "translate = [0, 0, -0.2]\nfabric = 'jersey'\n" +
+           cloth + "fabric = { like = '" + fabric + "', damping = 20, air = 30 }\n";
+  };
+  const auto strongest = [](Float2 pixel, int channel) {
+    return [=](const Image& image) {
+      const Float3 colour = image.at(pixel);
+      return colour[channel] > 90 && colour[channel] == std::ranges::max(colour);
+    };
+  };
+  constexpr Float2 size{480, 360};
+  for (const std::string& backend : backend_names()) {
+    CAPTURE(backend);
+    scratch.write("s.toml", scene_with("flag-nylon"));
+    Desktop desktop(480, 360);
+    desktop.open({"view", "s.toml", "--size", "480x360", "--backend", backend});
+    desktop.input("mousemove 5 355 key h");
+    OrbitCamera camera{.shift = -0.25F};
+    camera.frame(
+        starting_bounds(io::make_world(io::load_scene("s.toml"), {.backend = Backend::cpu})), size);
+    camera.shift = 0;
+    const auto pixel_of = [&](Float3 point) {
+      return camera.project(point, size).value_or(Float2{});
+    };
+    const Float2 from = pixel_of({0.75F, 0.5F, 0});
+    const Float2 to = pixel_of({1.5F, 0.5F, 0});
+    REQUIRE(desktop.shows(strongest(from, 0)));
+    REQUIRE(desktop.shows([&](const Image& image) { return image.at({475, 180})[2] < 25; }));
+    CHECK_FALSE(strongest(to, 0)(desktop.screen()));
+
+    // In small moves, each of which the cloth catches up with.
+    desktop.move(from);
+    desktop.input("mousedown 1");
+    for (const float share : {0.25F, 0.5F, 0.75F, 1.0F}) {
+      const Float2 pixel{std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share)};
+      desktop.move(pixel);
+      REQUIRE(desktop.shows(strongest(pixel, 0)));
+    }
+    desktop.input("key space mouseup 1");
+    CHECK(desktop.shows(strongest(pixel_of({0.1F, 0.5F, -0.2F}), 1)));
+
+    scratch.write("s.toml", scene_with("denim"));
+    REQUIRE(desktop.shows(strongest(to, 2)));
+    // The slack green cloth is blue on the heat map.
+    desktop.input("key s");
+    REQUIRE(desktop.shows(strongest(pixel_of({0.1F, 0.5F, -0.2F}), 2)));
+    const Outcome outcome = desktop.quit();
+    CHECK(outcome.status == 0);
+    CHECK(outcome.err.c_str() == Contains("dropped 1 duplicate face"));
+  }
+}
+
+TEST_CASE("a fabric's number starts from its preset's, and a cloth scene is saved") {
+  const Scratch scratch;
+  scratch.write("s.toml",
+                "[[cloth]]\nsheet.vertices = [4, 4]\npins = [0, 3]\nfabric = 'wool'\n"
+                "[[collider]]\nsphere = { center = [0, -2, 0], radius = 0.5 }\n");
+  Desktop desktop(640, 960);
+  desktop.open({"view", "s.toml", "--size", "640x960", "--backend", "cpu"});
+  constexpr Float2 cpu_button{525, 90};
+  constexpr Float2 density_switch{468, 454};
+  constexpr Float2 end_of_weft{611, 482};
+  constexpr Float2 save_button{605, 825};
+  REQUIRE(desktop.shows([=](const Image& image) { return image.at(cpu_button)[1] > 70; }));
+  desktop.click(density_switch);
+  desktop.click(end_of_weft);
+  desktop.click(save_button);
+  REQUIRE(eventually([] { return fs::exists("scene.toml"); }));
+  check_clean_exit(desktop.quit());
+
+  const io::Scene saved = io::load_scene("scene.toml");
+  const io::Scene first = io::load_scene("s.toml");
+  auto cloth = std::get<ClothDef>(first.bodies[0].def);
+  const Fabric wool = fabric_of(cloth);
+  cloth.density = wool.density;
+  cloth.stretch = WarpWeft(wool.stretch.warp, 1e5);
+  CHECK(saved.bodies.at(0).def == BodyDef(cloth));
+  CHECK(saved.bodies.at(1).def == first.bodies[1].def);
+}

@@ -61,9 +61,9 @@ fn scramble(cell: vec3f) -> vec3f {
 fn threads(place: vec3f) -> f32 {
   let shade = mix(scramble(floor(place)), scramble(floor(place) + 1), fract(place)) - 0.5;
   let width = fwidth(place);
-  // Along the axis that a flat piece faces, there is one shade for all of it.
+  // Along the axis that a piece nearly faces, they would widen into contour lines.
   let crossed = width / max(max(width.x, width.y), max(width.z, 1e-9));
-  return dot(shade, saturate(1.5 - 1.5 * width) * saturate(4 * crossed));
+  return dot(shade, saturate(1.5 - 1.5 * width) * smoothstep(vec3f(0.15), vec3f(0.6), crossed));
 }
 
 @fragment
@@ -83,7 +83,7 @@ fn fabric_fragment(point: ClothPoint, @builtin(front_facing) front: bool) -> @lo
   let sheen = grazing * grazing * grazing * sqrt(albedo) * (0.07 + 0.1 * sun * abs(facing));
   let mirror = max(dot(normal, normalize(LIGHT + to_eye)), 1e-9);
   let gloss = point.finish.x * pow(mirror, 24.0) * sun * saturate(4 * facing);
-  return exposed(1.15 * diffuse + sheen + gloss);
+  return exposed(1.1 * diffuse + sheen + gloss);
 }
 
 // Shaded only enough to show the folds, so that a colour can be read anywhere.

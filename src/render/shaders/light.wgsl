@@ -53,7 +53,7 @@ fn sunlight_on(position: vec3f, normal: vec3f) -> f32 {
 fn room_light(normal: vec3f) -> vec3f {
   return mix(vec3f(0.06, 0.06, 0.08), vec3f(0.17, 0.19, 0.25), 0.5 + 0.5 * normal.y) +
          vec3f(0.14, 0.14, 0.2) * max(dot(normal, RIM_LIGHT), 0.0) +
-         vec3f(0.13) * max(-dot(normal, scene.forward), 0.0);
+         vec3f(0.08) * max(-dot(normal, scene.forward), 0.0);
 }
 
 fn to_linear(colour: vec3f) -> vec3f {
