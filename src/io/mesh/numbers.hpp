@@ -17,8 +17,7 @@ struct NumberFormat {
 
 template <class Number>
 inline constexpr NumberFormat number_format{
-    sizeof(Number),
-    std::is_integral_v<Number> ? static_cast<double>(std::numeric_limits<Number>::max()) : 1,
+    sizeof(Number), std::is_integral_v<Number> ? std::numeric_limits<Number>::max() : 1.0,
     [](const char* from, std::endian order) -> double {
       std::array<char, sizeof(Number)> bytes{};
       std::memcpy(bytes.data(), from, sizeof(Number));
