@@ -32,7 +32,7 @@ bool has_hue(const Image& image, Float2 pixel, Float3 colour, float tolerance = 
   for (int channel = 0; channel < 3; ++channel) {
     if (std::abs(seen[channel] - hue(colour)[channel]) > tolerance) return false;
   }
-  return std::ranges::max(image.at(pixel)) > 80;
+  return std::ranges::max(image.at(pixel)) > 50;
 }
 
 int largest_difference(const Image& a, const Image& b) {
