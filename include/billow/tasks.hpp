@@ -18,4 +18,15 @@ class TaskSystem {
   virtual void parallel_for(int count, Task task, void* context) = 0;
 };
 
+// Calls `work(i)` for each i in [0, count).
+template <class Work>
+void run_tasks(TaskSystem& tasks, int count, Work work) {
+  if (count == 1) {
+    work(0);
+    return;
+  }
+  tasks.parallel_for(
+      count, [](void* context, int index) { (*static_cast<Work*>(context))(index); }, &work);
+}
+
 }  // namespace billow

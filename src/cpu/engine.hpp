@@ -19,15 +19,4 @@ std::unique_ptr<backend::ClothSolver> make_cloths(TaskSystem& tasks, const prepa
 // The built-in pool. 0 threads is one for each core.
 std::shared_ptr<TaskSystem> make_thread_pool(int threads);
 
-// Calls `work(i)` for each i in [0, count).
-template <class Work>
-void run_tasks(TaskSystem& tasks, int count, Work work) {
-  if (count == 1) {
-    work(0);
-    return;
-  }
-  tasks.parallel_for(
-      count, [](void* context, int index) { (*static_cast<Work*>(context))(index); }, &work);
-}
-
 }  // namespace billow::cpu

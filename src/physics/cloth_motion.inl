@@ -124,8 +124,10 @@ BILLOW_FORMULA Vec3<T> begin_frame(Vec3<T> p, Vec3<T> v, T weight, Vec3<T> targe
                                    RigidMotion<T> motion, const ClothStep<T>& step) {
   const Vec3<T> rigid = motion.velocity + cross(motion.spin, p - motion.center);
   const Vec3<T> damped = mul_add(rigid - v, step.damping, v);
+  const T speed_squared = safe_square(damped);
   const Vec3<T> limited =
-      damped * min(T(fastest_vertex) * inverse_sqrt(safe_square(damped)), T(1.0F));
+      damped * select(speed_squared < step.least_speed * step.least_speed, T(0.0F),
+                      min(T(fastest_vertex) * inverse_sqrt(speed_squared), T(1.0F)));
   return select(is_free(weight), limited, (target - p) * step.frame_rate);
 }
 

@@ -52,7 +52,7 @@ class Builder {
     std::vector<float> rates = ripple_rates();
     // The fastest ripple sets the length of a round. Where a few slivers would make it far shorter
     // than the rest of the mesh needs, they are softened instead.
-    const double limit = 2 * percentile(rates, 0.9);
+    const double limit = 4 * percentile(rates, 0.9);
     if (limit > 0 && std::ranges::max(rates) > limit) {
       for (std::uint32_t t = 0; t < hinges_.size(); ++t) {
         double fastest = limit;

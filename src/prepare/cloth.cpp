@@ -1,5 +1,7 @@
 #include "prepare/cloth.hpp"
 
+#include <exception>
+
 namespace billow::prepare {
 namespace {
 
@@ -47,7 +49,8 @@ float Cloth::start_weight(std::uint32_t vertex) const {
   return loose || std::ranges::binary_search(pins, vertex) ? 0 : weights[vertex];
 }
 
-Cloth prepare_cloth(const Mesh& mesh, double scale, std::span<const std::uint32_t> pins) {
+Cloth prepare_cloth(const Mesh& mesh, double scale, std::span<const std::uint32_t> pins,
+                    TaskSystem& tasks) {
   Cloth cloth{.surface = repair(mesh, scale)};
   Surface& surface = cloth.surface;
   std::vector<bool> pinned(surface.vertex_count());
@@ -55,10 +58,24 @@ Cloth prepare_cloth(const Mesh& mesh, double scale, std::span<const std::uint32_
   for (std::uint32_t vertex = 0; vertex < pinned.size(); ++vertex) {
     if (pinned[vertex]) cloth.pins.push_back(vertex);
   }
-  cloth.weights = find_weights(surface);
-  cloth.weaving = weave(surface, cloth.weights);
-  cloth.tethering = tether(surface, pinned);
-  cloth.bending = hinge(surface, cloth.weights, pinned);
+  // The tethers take as long as the rest, and read nothing that it changes.
+  std::array<std::exception_ptr, 2> failures;
+  run_tasks(tasks, 2, [&](int task) {
+    try {
+      if (task == 0) {
+        cloth.weights = find_weights(surface);
+        cloth.weaving = weave(surface, cloth.weights);
+        cloth.bending = hinge(surface, cloth.weights, pinned);
+      } else {
+        cloth.tethering = tether(surface, pinned);
+      }
+    } catch (...) {
+      failures[task] = std::current_exception();
+    }
+  });
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
   surface.warps = {};
   surface.faces = {};
   return cloth;

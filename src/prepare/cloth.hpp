@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "billow/tasks.hpp"
 #include "prepare/surface.hpp"
 
 namespace billow::prepare {
@@ -59,7 +60,8 @@ struct Cloth {
 };
 
 // `pins` are vertices of the mesh.
-Cloth prepare_cloth(const Mesh& mesh, double scale, std::span<const std::uint32_t> pins);
+Cloth prepare_cloth(const Mesh& mesh, double scale, std::span<const std::uint32_t> pins,
+                    TaskSystem& tasks);
 
 Weaving weave(const Surface& surface, std::span<const float> weights);
 

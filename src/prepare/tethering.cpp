@@ -7,6 +7,9 @@
 namespace billow::prepare {
 namespace {
 
+// A distance replaces a known one only if it is shorter than this share of it.
+constexpr double worth_taking = 1 - 1e-6;
+
 struct Label {
   std::uint32_t cluster = none;
   std::uint32_t pin = none;
@@ -67,7 +70,7 @@ class Front {
   void offer(std::uint32_t vertex, const Label& label) {
     auto& [first, second] = labels_[vertex];
     Label& slot = first.cluster == label.cluster ? first : second;
-    if (label.distance >= slot.distance * (1 - 1e-5)) return;
+    if (label.distance >= slot.distance * worth_taking) return;
     slot = {label.cluster, label.pin, label.distance,
             slot.cluster == label.cluster ? slot.visits : 0};
     if (second.distance < first.distance) std::swap(first, second);
@@ -82,8 +85,11 @@ class Front {
       for (std::size_t i = 0; i < 2; ++i) {
         const std::uint32_t target = ends[i];
         const auto& [first, second] = labels_[target];
-        if ((first.cluster == from.cluster ? first : second).distance <= from.distance) continue;
+        const double known = (first.cluster == from.cluster ? first : second).distance;
         const Point there = surface_.positions[target];
+        // Never less than the straight line, so that cloth at rest is slack.
+        const Point straight = there - surface_.positions[from.pin];
+        if (dot(straight, straight) >= std::pow(known * worth_taking, 2)) continue;
         double distance = from.distance + length(there - here);
         for (const Label& beside : labels_[ends[1 - i]]) {
           if (beside.cluster != from.cluster || beside.visits == 0) continue;
@@ -96,9 +102,7 @@ class Front {
           }
           distance = min(distance, distance_across(here, aside, there, from.distance, to_aside));
         }
-        // Never less than the straight line, so that cloth at rest is slack.
-        distance = max(distance, length(there - surface_.positions[from.pin]));
-        offer(target, {from.cluster, from.pin, distance});
+        offer(target, {from.cluster, from.pin, max(distance, length(straight))});
       }
     }
   }

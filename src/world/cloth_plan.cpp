@@ -33,7 +33,8 @@ float compliance_of(double density, double stiffness, double h) {
 ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt) {
   const Fabric fabric = fabric_of(def);
   const double density = fabric.density;
-  const double weight = density * std::max(prepare::length(to_point(def.gravity)), earth_gravity);
+  const double gravity = prepare::length(to_point(def.gravity));
+  const double weight = density * std::max(gravity, earth_gravity);
   const double per_cell = std::sqrt(cloth.weaving.fineness);
   const double wind_speed = prepare::length(to_point(def.wind));
 
@@ -69,6 +70,8 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
   // Where the substeps are too few, bending is lowered to what is stable.
   const double bend = fabric.bend / std::max(std::pow(for_bend * round_time, 2), 1.0);
   const double cap = def.substeps ? HUGE_VAL : useful;
+  // Shear at its limit makes hanging cloth chatter, so it is capped lower.
+  const double shear = std::min<double>(fabric.shear, cap / 6);
   const double warp = std::min<double>(fabric.stretch.warp, cap);
   const double weft = std::min<double>(fabric.stretch.weft, cap);
   const double most = density / std::pow(per_cell * h, 2);
@@ -80,16 +83,24 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
   const double faithful = std::min(cap, density * std::pow(0.8 / (per_cell * h), 2));
   const double slack = 1 + 9 * std::clamp(faithful / softest - 1, 0.0, 1.0);
 
+  // Rounding a correction to a position's last bit makes a little momentum from nothing, which
+  // would add up to a drift. Speeds of that size are dropped, but never what a real force gives in
+  // a frame.
+  const double cell = std::exp2(std::ceil(std::log2(cloth.surface.size)));
+  const double weakest_force =
+      wind_speed > 0 ? 0 : (gravity > 0 ? std::min(gravity, earth_gravity) : earth_gravity) / 100;
+  const double least_speed = std::min(4 * cell * 0x1p-24 / h, weakest_force * dt);
+
   const auto f = [](double number) { return static_cast<float>(number); };
   return {{.compliance = {compliance_of(density, warp, h), compliance_of(density, weft, h),
-                          compliance_of(density, std::min<double>(fabric.shear, cap / 2), h)},
+                          compliance_of(density, shear, h)},
            .h = f(h),
            .gravity = prepare::to_floats(to_point(def.gravity)),
            .inverse_h = f(1 / h),
            .wind = prepare::to_floats(to_point(def.wind)),
            .gust_speed = f(wind_speed * def.gusts),
            .drag = f(air_density * fabric.air / (2 * density)),
-           .cell = f(std::exp2(std::ceil(std::log2(cloth.surface.size)))),
+           .cell = f(cell),
            .substeps = f(substeps),
            .round = f(round),
            .rigidity = f(bend / density),
@@ -100,7 +111,8 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
            .root_friction = std::sqrt(fabric.friction),
            .damping = f(-std::expm1(-fabric.damping * dt)),
            .frame_rate = f(1 / dt),
-           .inverse_round = f(1 / round_time)},
+           .inverse_round = f(1 / round_time),
+           .least_speed = f(least_speed)},
           delivered,
           f(bend)};
 }

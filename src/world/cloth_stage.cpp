@@ -82,12 +82,11 @@ ClothStage::Seat ClothStage::join(const ClothDef& def, ClothSimulation& cloth) {
   const Recipe recipe = recipe_of(def, pins_of(def));
   auto family = families_.find(recipe);
   if (family == families_.end()) {
-    family =
-        families_
-            .emplace(
-                recipe,
-                Family{prepare::prepare_cloth(*mesh_of(def), def.scale, std::get<4>(recipe)), {}})
-            .first;
+    family = families_
+                 .emplace(recipe, Family{prepare::prepare_cloth(*mesh_of(def), def.scale,
+                                                                std::get<4>(recipe), tasks_),
+                                         {}})
+                 .first;
   }
   try {
     Group& group = group_with_room(rough_recipe_of(def), family->second);

@@ -54,7 +54,7 @@ class ClothStage {
     int slot;
   };
 
-  explicit ClothStage(backend::Engine& engine) : engine_(engine) {}
+  ClothStage(backend::Engine& engine, TaskSystem& tasks) : engine_(engine), tasks_(tasks) {}
 
   // Announces definitions that are about to be added, so that like cloths get one group.
   void expect(std::span<const BodyDef> defs);
@@ -74,6 +74,7 @@ class ClothStage {
   Group& group_with_room(const Recipe& recipe, Family& family);
 
   backend::Engine& engine_;
+  TaskSystem& tasks_;
   std::map<Recipe, Family> families_;
   std::map<Recipe, int> expected_;
   // In the order of joining, which unlike the families' does not depend on addresses.

@@ -12,11 +12,11 @@ const std::array<Fabric, 7>& presets() {
   static const std::array<Fabric, 7> table{{
     // density  stretch        shear  bend      thickness friction damping air
     {0.06F,     500,           5,     1e-6F,    0.001F,   0.3F,    0.5F,   1.2F},  // silk
-    {0.15F,     {2017, 2035},  60,    2e-5F,    0.002F,   0.5F,    0.5F,   1.2F},  // cotton
+    {0.15F,     {2017, 2035},  60,    1.3e-5F,  0.002F,   0.5F,    0.5F,   1.2F},  // cotton
     {0.187F,    {34, 17},      10,    4e-6F,    0.002F,   0.6F,    1.0F,   1.2F},  // jersey
     {0.235F,    3000,          25,    1.5e-5F,  0.002F,   0.6F,    0.8F,   1.2F},  // wool
-    {0.4F,      15'000,        150,   1e-4F,    0.003F,   0.6F,    1.0F,   1.2F},  // denim
-    {0.5F,      58'000,        2e4F,  4e-5F,    0.003F,   0.7F,    1.5F,   1.2F},  // leather
+    {0.4F,      15'000,        150,   6e-5F,    0.003F,   0.6F,    1.0F,   1.2F},  // denim
+    {0.5F,      58'000,        2e4F,  3e-5F,    0.003F,   0.7F,    1.5F,   1.2F},  // leather
     {0.11F,     1500,          50,    3e-6F,    0.001F,   0.3F,    0.3F,   1.2F},  // flag nylon
   }};
   return table;

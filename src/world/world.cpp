@@ -104,7 +104,7 @@ struct World::Impl {
     backend = chosen;
     engine =
         chosen == Backend::gpu ? gpu::make_engine(options.device) : cpu::make_engine(options.tasks);
-    stage = std::make_unique<world::ClothStage>(*engine);
+    stage = std::make_unique<world::ClothStage>(*engine, *options.tasks);
   }
 
   [[nodiscard]] bool prefers_gpu(std::span<const BodyDef> defs) {
