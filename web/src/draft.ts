@@ -13,6 +13,14 @@ const encodedWords = new Map(
     .map((word) => [word, encoder.encode(word)]),
 );
 
+// These keys take floats. Any other takes a list of doubles, which hold every index exactly.
+const arrayKeys = new Map(
+  Object.entries(kinds).map(([kind, { parameters }]) => [
+    kind,
+    new Set(parameters.filter(({ type }) => type === 'array').map(({ name }) => name)),
+  ]),
+);
+
 function encode(word: string): Uint8Array {
   return encodedWords.get(word) ?? encoder.encode(word);
 }
@@ -33,13 +41,6 @@ export function checkNumbers(key: string, value: unknown): asserts value is Numb
   }
 }
 
-function takesArray(kind: keyof Definitions, key: string): boolean {
-  for (const parameter of kinds[kind].parameters) {
-    if (parameter.name === key) return parameter.type === 'array';
-  }
-  return false;
-}
-
 function stageValue(kind: keyof Definitions, key: string, value: unknown): void {
   if (value === null) {
     wasm.stage_none();
@@ -53,7 +54,7 @@ function stageValue(kind: keyof Definitions, key: string, value: unknown): void 
     bytes.set(text, address);
   } else {
     checkNumbers(key, value);
-    if (takesArray(kind, key)) {
+    if (arrayKeys.get(kind)?.has(key)) {
       const address = checked(wasm.stage_array(value.length));
       floats.set(value, address >> 2);
     } else {

@@ -189,6 +189,15 @@ describe('the controls', () => {
       await waitForSteps(page, 1);
     }));
 
+  test('particles that start undisplayed fill the size that they are shown at', () =>
+    open(blank, {}, async (page) => {
+      const settings = 'count=300&gravity=[0,0]';
+      await addView(page, { scene: 'particles', settings, hidden: '' });
+      await page.evaluate(() => (view.hidden = false));
+      await waitForSteps(page, 1);
+      assert.ok(Math.max(...(await positions(page))) > 600);
+    }));
+
   test('with reduced motion it shows a still picture until it is told to play', () =>
     open(blank, { reducedMotion: 'reduce' }, async (page) => {
       await addView(page, { settings: 'cols=20&rows=20' });

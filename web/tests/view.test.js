@@ -138,7 +138,7 @@ function testDrawing(open, graphics, backend) {
       await addView(page, { scene: 'particles', bare: '', paused: '', settings: 'count=60000' });
       // Random points light 1 - exp(-60000 / 120000) of the pixels.
       assert.ok(Math.abs((await findBody(page)).count / 120_000 - 0.393) < 0.02);
-      await page.evaluate(() => (view.set({ count: 0 }), view.reset()));
+      await page.evaluate(() => view.set({ count: 0 }));
       assert.equal((await findBody(page)).count, 0);
     }));
 

@@ -109,16 +109,12 @@ export class BillowView extends (Base as typeof HTMLElement) {
 
   connectedCallback(): void {
     const { signal } = (this.#connection = new AbortController());
-    const sizes = new ResizeObserver(() => {
-      this.#withSession((session) => {
-        session.refresh();
-      });
-    });
+    const sizes = new ResizeObserver(() => this.#session?.resized());
     const crossings = new IntersectionObserver((entries) => {
       this.#onScreen = entries.at(-1)?.isIntersecting ?? false;
       this.#updateActivity();
     });
-    sizes.observe(this);
+    sizes.observe(this.#chrome.stage);
     crossings.observe(this);
     signal.addEventListener('abort', () => {
       sizes.disconnect();

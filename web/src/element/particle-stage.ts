@@ -38,6 +38,10 @@ import { trailFade } from './viewer.js';
 const largestRadius = 1; // CSS px
 // Of the mean distance between particles, so that a crowd stays see-through.
 const radiusShare = 0.06;
+// With fewer CSS px² than this for each particle, streaks turn translucent, so that a crowd shows
+// its density in place of a flat colour.
+const roomForOpaque = 100;
+const leastOpacity = 0.45;
 // Below this many device pixels for each particle, one pixel is all that can be seen of it.
 const pixelsForStreak = 8;
 
@@ -68,9 +72,12 @@ export class ParticleStage implements Stage {
   readonly #lead = uniform(0); // s
   readonly #advanced = uniform(0); // s
   readonly #radius = uniform(1); // CSS px
+  readonly #opacity = uniform(1);
   readonly #pixel = uniform(1); // CSS px
   readonly #loss = uniform(0); // of the trails' brightness in this frame
+  #drawn = false;
   #wipe = true;
+  #cast = ''; // which particles there were at the last refresh
   #steeringCap = 0; // zero unless the count is "auto"
 
   constructor(context: StageContext, parameters: Values) {
@@ -94,7 +101,11 @@ export class ParticleStage implements Stage {
   refresh(): void {
     const { viewer, renderer } = this.#context;
     const { body } = this;
-    body.set({ box: [viewer.width, viewer.height] });
+    const box = [viewer.width, viewer.height] as const;
+    const resized = body.get('box').join() !== box.join();
+    body.set({ box });
+    // An element that starts undisplayed learns its size only now.
+    if (resized && !this.#drawn) body.reset();
     this.#box.value.set(viewer.width, viewer.height);
     this.#maxSpeed.value = Math.max(body.get('max_speed'), Number.EPSILON);
     this.#pixel.value = 1 / renderer.getPixelRatio();
@@ -102,6 +113,10 @@ export class ParticleStage implements Stage {
     const cap = body.get('count') === 'auto' && !body.get('start') ? body.get('max_count') : 0;
     if (cap !== 0 && cap !== this.#steeringCap) viewer.startSteering(body.count, cap);
     this.#steeringCap = cap;
+    // Nothing fades during a pause, so particles that have gone would stay in the picture.
+    const cast = [body.count, body.get('seed'), body.get('start')?.[0]].join();
+    this.#wipe ||= this.#context.paused && cast !== this.#cast;
+    this.#cast = cast;
   }
 
   restarted(): void {
@@ -119,10 +134,12 @@ export class ParticleStage implements Stage {
       Math.min(Math.sqrt(room) * radiusShare, largestRadius),
       pixel / 2,
     );
+    this.#opacity.value = Math.max(Math.min(room / roomForOpaque, 1), leastOpacity);
     this.#lead.value = viewer.lead;
     this.#advanced.value = advanced;
     this.#loss.value = this.#wipe ? 1 : 1 - trailFade(elapsed);
     this.#wipe = false;
+    this.#drawn = true;
     this.#streaks.geometry.update();
     renderer.setRenderTarget(this.#trails);
     renderer.render(this.#scene, this.#camera);
@@ -200,6 +217,6 @@ export class ParticleStage implements Stage {
     const cover = clamp(edge.sub(distance).div(this.#pixel), 0, 1);
     // The tail is a frame old, so it has faded as the trails have.
     const fade = this.#loss.mul(nearest).div(local.z.max(1e-3)).add(1);
-    return flatMaterial(this.#toClip(corner), vec4(colour.mul(fade), cover));
+    return flatMaterial(this.#toClip(corner), vec4(colour.mul(fade), cover.mul(this.#opacity)));
   }
 }

@@ -37,6 +37,7 @@ export class Session implements StageContext {
   #stage!: Stage;
   #paused = true;
   #visible = false;
+  #stale = false; // the container has another size
   #request = 0;
   #lastTime = NaN; // ms; NaN after a break
   #steps = 0;
@@ -139,7 +140,7 @@ export class Session implements StageContext {
   /** Changes parameters, or throws and keeps them if the body could not be made or drawn. */
   set(values: Values): void {
     const body = this.body as Body<'lattice'>;
-    const names = Object.keys(values) as 'cols'[];
+    const names = Object.keys({ ...values }) as 'cols'[];
     const before = Object.fromEntries(names.map((name) => [name, body.get(name)]));
     body.set(values);
     try {
@@ -160,9 +161,16 @@ export class Session implements StageContext {
 
   /** Catches up with a change of size, view or parameters. */
   refresh(): void {
+    this.#stale = false;
     this.#fit();
     this.#stage.refresh();
     this.#host.report(this.stats);
+    this.invalidate();
+  }
+
+  /** Resizing clears the canvas, so it waits for the frame that fills it again. */
+  resized(): void {
+    this.#stale = true;
     this.invalidate();
   }
 
@@ -209,6 +217,7 @@ export class Session implements StageContext {
   readonly #tick = (time: number): void => {
     this.#request = 0;
     try {
+      if (this.#stale) this.refresh();
       const start = performance.now();
       this.#advance(time);
       this.#stage.draw(this.#frame);
