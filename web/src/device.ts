@@ -82,7 +82,10 @@ export class Device {
   track(work: Promise<unknown>): void {
     const tracked = work
       .catch((error: unknown) => {
-        this.#refusal ||= `the GPU failed: ${(error as Error).message}`;
+        const { name, message } = error as Error;
+        // A loss aborts the reads in flight, and they can tell of it before `lost` does.
+        const event = name === 'AbortError' ? 'device was lost' : 'failed';
+        this.#refusal ||= `the GPU ${event}: ${message}`;
       })
       .finally(() => this.#pending.delete(tracked));
     this.#pending.add(tracked);

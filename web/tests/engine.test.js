@@ -111,7 +111,7 @@ describe('with WebGPU', () => {
       ]);
       assert.match(result.huge, /^out_of_memory: count .* too many/);
       assert.ok(result.time >= 0);
-      assert.match(result.read, /^device: /);
+      assert.match(result.read, /^device: the GPU device was lost/);
       assert.match(result.step, /^device: /);
     }));
 

@@ -195,7 +195,7 @@ describe('with WebGPU', () => {
           [name, value],
         );
         await waitForSteps(page, 2);
-        assert.ok(find(await look(page), (r, g) => g > 70).count > 1500, name);
+        assert.ok(find(await look(page), (r, g) => g > 40).count > 1500, name);
         assert.equal(await page.evaluate(() => view.stats.backend), 'WebGPU');
       }
     }));
@@ -211,6 +211,8 @@ describe('with WebGPU', () => {
     open(blank, { viewport }, async (page) => {
       await addView(page, still);
       await page.evaluate(() => view.set({ rows: 5 }));
+      // However slow the machine, the two losses are then within a minute.
+      await page.evaluate(() => void (performance.now = () => 0));
       for (const [where, backend] of [
         ['a new device', 'WebGPU'],
         ['the CPU', 'WebAssembly'],

@@ -134,7 +134,9 @@ export class ParticleStage implements Stage {
       Math.min(Math.sqrt(room) * radiusShare, largestRadius),
       pixel / 2,
     );
-    this.#opacity.value = Math.max(Math.min(room / roomForOpaque, 1), leastOpacity);
+    // The first picture has no trails to crowd it, and during a pause it is the only one.
+    const opacity = this.#wipe ? 1 : room / roomForOpaque;
+    this.#opacity.value = Math.max(Math.min(opacity, 1), leastOpacity);
     this.#lead.value = viewer.lead;
     this.#advanced.value = advanced;
     this.#loss.value = this.#wipe ? 1 : 1 - trailFade(elapsed);
