@@ -57,8 +57,7 @@ void sheets(const Device& device, Motion motion, int largest) {
     Result& result = latest[scene.meshing] = measure(device, scene, scene.bodies, guess);
     std::string target;
     if (scene.meshing == Meshing::irregular) {
-      const double ratio = result.ms / latest[Meshing::regular].ms;
-      target = std::format("{:.2f}x the grid, {}", ratio, format_limit(ratio, 1.5, "x"));
+      target = format_against_grid(result.ms / latest[Meshing::regular].ms);
     } else if (motion == Motion::hang && hang_targets.contains(scene.side)) {
       target = format_limit(result.ms, hang_targets.at(scene.side));
     }

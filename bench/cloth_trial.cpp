@@ -100,4 +100,8 @@ std::string format_limit(double figure, double limit, const char* unit) {
   return std::format("at most {}{}{}", limit, unit, figure <= limit ? "" : ", MISSED");
 }
 
+std::string format_against_grid(double ratio) {
+  return std::format("{:.2f}x the grid's time, {}", ratio, format_limit(ratio, 1.5, "x"));
+}
+
 }  // namespace billow::bench

@@ -59,5 +59,7 @@ int billow_guess(Motion motion, Meshing meshing, int side);
 
 // "at most 2.5", with "MISSED" when the figure is above it.
 std::string format_limit(double figure, double limit, const char* unit = "");
+// An irregular mesh's time as a multiple of the grid's, with its limit.
+std::string format_against_grid(double ratio);
 
 }  // namespace billow::bench

@@ -5,6 +5,8 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck source=scripts/setup.sh
 source "$root/scripts/setup.sh"
+# shellcheck source=bench/peers/setup.sh
+source "$root/bench/peers/setup.sh"
 cd "$root"
 
 case $* in
@@ -47,8 +49,9 @@ web() {
   [[ ! -e web/scripts/lint.sh ]] || web/scripts/lint.sh "$@"
 }
 
-# Configures the build, which writes the compile commands and the generated headers.
-build release build.ninja
+# Configures the build, which writes the compile commands and the generated headers. One
+# benchmark includes Bullet's.
+use_peers
 use_environment lint
 
 failed=()

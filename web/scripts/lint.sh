@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# lint.sh [--fix]: Prettier, tsc, ESLint and clang-tidy on web/. Runs each even if one fails.
+# lint.sh [--fix]: Prettier, tsc, ESLint and clang-tidy on web/, and the peers' JavaScript.
+# Runs each even if one fails.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -13,9 +14,11 @@ cd "$root/web"
 format=--check
 [[ ${1:-} != --fix ]] || format=--write
 status=0
-prettier "$format" --log-level warn . || status=1
+prettier "$format" --log-level warn --config .prettierrc . ../bench/peers/*.js || status=1
 tsc --noEmit || status=1
 eslint --max-warnings 0 "$@" . || status=1
+(cd ../bench/peers && eslint --config "$root/web/eslint.config.js" --max-warnings 0 "$@" .) ||
+  status=1
 # Clang is told what em++ adds of its own accord.
 use_environment lint
 printf '%s\0' engine/*.cpp | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$root/build/web" \

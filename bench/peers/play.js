@@ -1,0 +1,31 @@
+// Times a cloth in JavaScript, and has its quality judged by the gauge that every engine faces.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+
+const builtJudge = join(import.meta.dirname, '../../build/release/bin/billow-judge');
+
+/**
+ * Plays a scene from its start.
+ *
+ * @param {{motion: 'hang' | 'drape', side: number}} scene
+ * @param {{step(): void, positions(): Float32Array}} cloth `step` advances a frame of 1/60 s;
+ *   `positions` gives x, y, z of each vertex, numbered as in Billow's sheets.
+ * @param {string} judge The program built from judge.cpp.
+ * @returns {{passes: boolean, meanStrain: number, p99Strain: number, fall: number,
+ *   staysOn: boolean, frameMs: number[]}} `frameMs` counts stepping alone.
+ */
+export function play({ motion, side }, cloth, judge = builtJudge) {
+  const frames = motion === 'hang' ? 180 : 120;
+  const size = 3 * side * side;
+  const recording = new Float32Array((frames + 1) * size);
+  const frameMs = [];
+  recording.set(cloth.positions());
+  for (let frame = 1; frame <= frames; ++frame) {
+    const start = performance.now();
+    cloth.step();
+    frameMs.push(performance.now() - start);
+    recording.set(cloth.positions(), frame * size);
+  }
+  const verdict = execFileSync(judge, [motion, String(side)], { input: recording });
+  return { ...JSON.parse(verdict), frameMs };
+}
