@@ -9,7 +9,7 @@ namespace billow::bench {
 namespace {
 
 // Of stepping, after which an entry is not played again.
-constexpr double replay_seconds = 3;
+constexpr double replay_seconds = 5;
 // The target against Bullet is set on the first frames of hang.
 constexpr int bullet_early_frames = 60;
 
@@ -49,7 +49,7 @@ class Heat {
   void print() const {
     for (const auto& [scene, engine, setting, entry, comparison] : rows_) {
       print_row({scene.name(), engine, setting, format_quality(scene, entry.quality),
-                 format_timing(entry.timing()), comparison});
+                 entry.format_time(), comparison});
     }
   }
 
@@ -95,19 +95,19 @@ class Heat {
   }
 
   // From the substeps at a side of 64.
-  [[nodiscard]] int peer_guess(int hang, int drape) const {
-    return (grid_.motion == Motion::hang ? hang : drape) * grid_.side / 64;
+  [[nodiscard]] int peer_guess(double hang, double drape) const {
+    return static_cast<int>((grid_.motion == Motion::hang ? hang : drape) * grid_.side / 64);
   }
 
   Row& enter_jolt() {
     const Player player =
         peer_player(grid_, {"node", BILLOW_PEERS "/main.js", BILLOW_PROGRAMS "/billow-judge"});
-    return enter(grid_, "jolt-physics", cheapest_passing(player, peer_guess(14, 17)));
+    return enter(grid_, "jolt-physics", cheapest_passing(player, peer_guess(14.5, 16.5)));
   }
 
   Row& enter_bullet() {
     const Player player = peer_player(grid_, {BILLOW_PROGRAMS "/billow-bullet"});
-    return enter(grid_, "Bullet", cheapest_passing(player, peer_guess(12, 8)),
+    return enter(grid_, "Bullet", cheapest_passing(player, peer_guess(12, 6)),
                  std::format(" x {} iterations", bullet_iterations));
   }
 

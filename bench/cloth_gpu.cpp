@@ -35,7 +35,7 @@ Result measure(const Device& device, const Scene& scene, std::span<const BodyDef
   return {entry.substeps,
           entry.timing().ms,
           {scene.name(), std::to_string(entry.substeps), format_quality(scene, entry.quality),
-           std::format("{:.0f}", bytes_a_vertex(world)), format_timing(entry.timing())}};
+           std::format("{:.0f}", bytes_a_vertex(world)), entry.format_time()}};
 }
 
 void sheets(const Device& device, Motion motion, int largest) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <format>
 #include <numeric>
 
@@ -63,6 +62,10 @@ Timing Entry::timing(std::size_t frames) const {
   return {times[0], times[times.size() / 2] / times[0] - 1};
 }
 
+std::string Entry::format_time() const {
+  return plays.size() > 1 ? format_timing(timing()) : std::format("{:.4g}, once", timing().ms);
+}
+
 Entry cheapest_passing(const Player& player, int guess) {
   const int resolution = std::max(guess * 3 / 100, 1);
   std::optional<Entry> passing;
@@ -92,8 +95,8 @@ void replay(std::span<Entry* const> entries, double seconds) {
 }
 
 int billow_guess(Motion motion, Meshing meshing, int side) {
-  const double at_64 = motion == Motion::drape ? 23 : meshing == Meshing::regular ? 12 : 14;
-  return static_cast<int>(std::ceil(at_64 * side / 64));
+  const double at_64 = motion == Motion::drape ? 23 : meshing == Meshing::regular ? 12.7 : 14.7;
+  return static_cast<int>(at_64 * side / 64);
 }
 
 std::string format_limit(double figure, double limit, const char* unit) {

@@ -39,6 +39,8 @@ struct Entry {
 
   // Milliseconds a frame, over the first `frames` frames or all of them.
   [[nodiscard]] Timing timing(std::size_t frames = SIZE_MAX) const;
+  // As format_timing does, but a single play has no spread.
+  [[nodiscard]] std::string format_time() const;
 
   Player player;
   int substeps;
