@@ -118,7 +118,8 @@ class Heat {
   std::list<Row> rows_;
 };
 
-void cloth(int largest_with_peers) {
+template <int largest_with_peers>
+void cloth() {
   print_heading("Cloth, one thread unless named, " + cpu_info().vector_target,
                 {"Scene", "Engine", "Substeps", quality_column, "Time", "Speed"});
   for (const int side : {64, 128, 256}) {
@@ -128,13 +129,11 @@ void cloth(int largest_with_peers) {
 }
 
 const Suite suite("cloth-cpu", "Cloth at equal quality, beside jolt-physics and Bullet",
-                  [] { cloth(128); });
-const Suite long_suite(
-    "cloth-cpu-long", "The same, with the peers at 256 too, which is slow", [] { cloth(256); },
-    Runs::when_named);
-const Suite alone_suite(
-    "cloth-cpu-alone", "The same without the peers, for tuning", [] { cloth(0); },
-    Runs::when_named);
+                  cloth<128>);
+const Suite long_suite("cloth-cpu-long", "The same, with the peers at 256 too, which is slow",
+                       cloth<256>, Runs::when_named);
+const Suite alone_suite("cloth-cpu-alone", "The same without the peers, for tuning", cloth<0>,
+                        Runs::when_named);
 
 }  // namespace
 }  // namespace billow::bench

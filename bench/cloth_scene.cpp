@@ -54,8 +54,9 @@ bool Judge::has_failed() const {
   if (frame_ <= unmeasured_frames_) return false;
   const double seen =
       static_cast<double>(frame_ - unmeasured_frames_) / (scene_.frames() - unmeasured_frames_);
-  return !(stays_on_ && gauge_.mean() * seen <= most_mean_strain &&
-           gauge_.percentile(1 - 0.01 / seen) <= most_p99_strain);
+  const bool may_pass = stays_on_ && gauge_.mean() * seen <= most_mean_strain &&
+                        gauge_.percentile(1 - 0.01 / seen) <= most_p99_strain;
+  return !may_pass;
 }
 
 Quality Judge::quality() const {
