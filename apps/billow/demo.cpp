@@ -33,7 +33,7 @@ void demo(char** command_line) {
       print_message(error.what());
     }
   }
-  RunArguments arguments{.scene = {.name = scene, .overrides = {"frames=150"}}};
+  RunArguments arguments{.scene = {.name = scene, .overrides = {"frames=60"}}};
   // A build without WebGPU finds no adapter.
   arguments.scene.world.device = open_gpu();
   if (arguments.scene.world.device) arguments.out = unused_name();
