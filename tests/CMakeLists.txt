@@ -15,6 +15,7 @@ function(billow_test name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(cloth)
 if(BILLOW_APPS)
   add_subdirectory(io)
   add_subdirectory(cli)

@@ -1,6 +1,7 @@
 // What moves a cloth's vertices beside its weave: gravity, air, damping and pins. A vertex whose
 // weight (inverse mass) is 0 is held, and travels to its target at a steady speed.
 
+// Far beyond any real cloth. It keeps squares finite whatever pins and colliders do.
 inline constexpr float fastest_vertex = 1e4F;  // m/s
 
 template <class T>
@@ -65,7 +66,9 @@ template <class T>
 BILLOW_FORMULA Moving<T> end_substep(Moving<T> vertex, Vec3<T> start, T weight,
                                      const ClothStep<T>& step) {
   const Vec3<T> none{T(0.0F), T(0.0F), T(0.0F)};
-  const Vec3<T> shift = select(is_free(weight), vertex.shift, none);
+  const T most = select(is_free(weight), T(fastest_vertex) * step.h, T(0.0F));
+  const Vec3<T> shift{clamp(vertex.shift.x, most), clamp(vertex.shift.y, most),
+                      clamp(vertex.shift.z, most)};
   return {select(is_free(weight), vertex.position, start) + mul_add(vertex.velocity, step.h, shift),
           mul_add(shift, step.inverse_h, vertex.velocity), none};
 }
@@ -97,15 +100,15 @@ BILLOW_FORMULA RigidMotion<T> fit_motion(Moments<T> sums, const ClothStep<T>& st
   const T per_weight = T(1.0F) / max(sums.weight, T(1e-30F));
   const Vec3<T> c = sums.first * per_weight;
   const Vec3<T> velocity = sums.momentum * per_weight;
-  // In units of the cell, which is about the cloth's size.
-  const T per_cell = T(1.0F) / step.cell;
-  const T unit = per_cell * per_cell;
+  // Scaled to at most 1, so that the determinant cannot overflow.
+  const T unit = T(1.0F) / mul_add(sums.squares.x + sums.squares.y + sums.squares.z, per_weight,
+                                   step.cell * step.cell);
   const Vec3<T> angular = (sums.angular * per_weight - cross(c, velocity)) * unit;
   const Vec3<T> spread = (sums.squares * per_weight - times(c, c)) * unit;
   const Vec3<T> off =
       (Vec3<T>{c.y * c.z, c.z * c.x, c.x * c.y} - sums.products * per_weight) * unit;
   // Pins in a line leave the spin about it open. This addition settles it at none.
-  const T settle = mul_add(dot(c, c), unit, T(1.0F)) * T(2e-5F);
+  const T settle(2e-5F);
   const Vec3<T> on{spread.y + spread.z + settle, spread.z + spread.x + settle,
                    spread.x + spread.y + settle};
   const Vec3<T> x{on.x, off.z, off.y};
@@ -114,7 +117,7 @@ BILLOW_FORMULA RigidMotion<T> fit_motion(Moments<T> sums, const ClothStep<T>& st
   const Vec3<T> spin =
       Vec3<T>{dot(cross(y, z), angular), dot(cross(z, x), angular), dot(cross(x, y), angular)} *
       (T(1.0F) / max(dot(x, cross(y, z)), T(1e-15F)));
-  const Vec3<T> cells = mul_add(c, per_cell, Vec3<T>{T(0.5F), T(0.5F), T(0.5F)});
+  const Vec3<T> cells = mul_add(c, T(1.0F) / step.cell, Vec3<T>{T(0.5F), T(0.5F), T(0.5F)});
   return {c, velocity, spin, Vec3<T>{floor(cells.x), floor(cells.y), floor(cells.z)} * step.cell};
 }
 

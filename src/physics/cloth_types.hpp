@@ -93,28 +93,27 @@ struct ClothStep {
   T inverse_h;
   Vec3<T> wind;
   T gust_speed;
-  Vec3<T> gust_turns;           // phase of the gusts along each axis
-  T drag;                       // air density * drag coefficient / (2 ρ), 1/m
-  Vec3<T> base;                 // where the cloth's origin started, in the world
-  T cell;                       // the origin moves by multiples of this power of two, m
-  T substeps;                   // in the frame; 0 for no cloth
-  T round;                      // substeps in a round
-  T rigidity;                   // bend / ρ, m⁴/s²
-  T look_ahead;                 // bending sees the positions of this much later, s
-  T tether_give;                // strain for each metre of cloth that hangs below, 1/m
-  T tether_reach;               // the farthest that a vertex is from the pins, m
-  T margin;                     // kept from colliders, m
-  T root_friction;              // square root of the fabric's friction
-  T damping;                    // share of the motion lost in this frame
-  T frame_rate;                 // 1/s
-  T held;                       // 1 if any vertex is pinned or grabbed
-  T inverse_round;              // 1/s
-  T least_speed;                // a vertex that begins a frame slower than this is at rest, m/s
-  T spare_a, spare_b, spare_c;  // WGSL pads the struct to a multiple of 16 bytes
+  Vec3<T> gust_turns;  // phase of the gusts along each axis
+  T drag;              // air density * drag coefficient / (2 ρ), 1/m
+  Vec3<T> base;        // where the cloth's origin started, in the world
+  T cell;              // the origin moves by multiples of this power of two, m
+  T substeps;          // in the frame; 0 for no cloth
+  T round;             // substeps in a round
+  T rigidity;          // bend / ρ, m⁴/s²
+  T look_ahead;        // bending sees the positions of this much later, s
+  T tether_give;       // strain for each metre of cloth that hangs below, 1/m
+  T tether_reach;      // the farthest that a vertex is from the pins, m
+  T margin;            // kept from colliders, m
+  T root_friction;     // square root of the fabric's friction
+  T damping;           // share of the motion lost in this frame
+  T frame_rate;        // 1/s
+  T held;              // 1 if any vertex is pinned or grabbed
+  T inverse_round;     // 1/s
+  Vec3<T> down;        // along gravity, of length 1 or 0
+  T least_speed;       // a vertex that begins a frame slower than this is at rest, m/s
   BILLOW_FIELDS(ClothStep, compliance, h, gravity, inverse_h, wind, gust_speed, gust_turns, drag,
                 base, cell, substeps, round, rigidity, look_ahead, tether_give, tether_reach,
-                margin, root_friction, damping, frame_rate, held, inverse_round, least_speed,
-                spare_a, spare_b, spare_c)
+                margin, root_friction, damping, frame_rate, held, inverse_round, down, least_speed)
 };
 
 // Values of Collider::shape. A sphere is a capsule of no length.

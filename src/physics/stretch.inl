@@ -56,13 +56,18 @@ BILLOW_FORMULA Corners<T> stretch_triangle(Corners<T> x, Vec3<T> weights, Weave<
 }
 
 // Keeps a vertex as near to a pin as the cloth between them allows, which one sweep cannot do over
-// many triangles. `length` is measured along the cloth at rest, and gives as a hanging strip would.
+// many triangles. `length` is measured along the cloth at rest, and gives as the fabric would under
+// its own weight.
 template <class T>
 BILLOW_FORMULA Moving<T> pull_tether(Moving<T> vertex, Vec3<T> anchor, T length,
                                      const ClothStep<T>& step) {
-  const T hanging_below = mul_add(min(length, step.tether_reach), T(-0.5F), step.tether_reach);
-  const T allowed = mul_add(length * step.tether_give, hanging_below, length);
   const Vec3<T> span = (vertex.position - anchor) + mul_add(vertex.velocity, step.h, vertex.shift);
-  const T excess = min(mul_add(allowed, inverse_sqrt(safe_square(span)), T(-1.0F)), T(0.0F));
+  const T per_span = inverse_sqrt(safe_square(span));
+  const T hanging_below = mul_add(min(length, step.tether_reach), T(-0.5F), step.tether_reach);
+  // The more nearly level a span is, the more tension it takes to carry the same weight.
+  const T steepness = max(dot(span, step.down) * per_span, T(0.02F));
+  const T allowed =
+      mul_add(length * step.tether_give * hanging_below, rough_inverse(steepness), length);
+  const T excess = min(mul_add(allowed, per_span, T(-1.0F)), T(0.0F));
   return {vertex.position, vertex.velocity, mul_add(span, excess, vertex.shift)};
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "billow/devices.hpp"
 
@@ -12,29 +13,33 @@ namespace {
 struct Cost {
   double cpu;  // on one thread with 16 lanes
   double gpu;
+  double shared = 0;  // GPU time that all the cloths of one mesh spend together
 };
 
 constexpr double submission = 15;
 constexpr double dispatch = 4;
 // The least CPU work that is worth another thread.
 constexpr double work_of_thread = 60;
+constexpr double patch_vertices = 4096;
+// Beyond this many threads, memory and waking cost most of what more would gain.
+constexpr int useful_threads = 8;
 
 Cost cost_of(const ParticlesDef& def) {
   const auto count =
       static_cast<double>(def.count.automatic && !def.start ? def.max_count : element_count(def));
-  return {count * 3e-4, dispatch + count * 2e-5};
+  return {count * 3e-4, dispatch + count * 1.1e-5};
 }
 
 Cost cost_of(const LatticeDef& def) {
   const double sweeps = static_cast<double>(def.substeps) * def.sweeps;
   const double node_sweeps = sweeps * def.cols * def.rows;
-  return {node_sweeps * 8e-4, std::max(sweeps / 4, 2.0) * dispatch + node_sweeps * 2e-5};
+  return {node_sweeps * 1.1e-3, std::max(sweeps / 4, 2.0) * dispatch + node_sweeps * 1.5e-5};
 }
 
 Cost cost_of(const ClothDef& def) {
   const auto vertices = static_cast<double>(element_count(def));
   const double substeps = def.substeps.value_or(std::sqrt(vertices));
-  return {vertices * substeps * 5e-3, substeps * (2 * dispatch + vertices * 5e-5)};
+  return {vertices * substeps * 7e-3, substeps * vertices * 2e-4, 4 * dispatch * substeps};
 }
 
 Cost cost_of(const ColliderDef& /*def*/) {
@@ -45,11 +50,23 @@ Cost cost_of(const ColliderDef& /*def*/) {
 
 bool gpu_is_faster(std::span<const BodyDef> bodies, int threads) {
   const double narrowness = 16.0 / cpu_info().lanes;
+  threads = std::min(threads, useful_threads);
   Cost total{0, submission};
+  std::set<std::pair<const Mesh*, Int2>> meshes;
   for (const BodyDef& body : bodies) {
     const Cost cost = std::visit([](const auto& def) { return cost_of(def); }, body);
     const double alone = cost.cpu * narrowness;
-    total.cpu += alone / std::clamp<double>(alone / work_of_thread, 1, threads);
+    const auto* cloth = std::get_if<ClothDef>(&body);
+    if (cloth == nullptr) {
+      total.cpu += alone / std::clamp<double>(alone / work_of_thread, 1, threads);
+    } else if (meshes.emplace(cloth->mesh.get(), cloth->sheet_vertices).second) {
+      total.cpu +=
+          alone /
+          std::clamp<double>(static_cast<double>(element_count(body)) / patch_vertices, 1, threads);
+      total.gpu += cost.shared;
+    } else {
+      total.cpu += alone / threads;
+    }
     total.gpu += cost.gpu;
   }
   return total.gpu < total.cpu;

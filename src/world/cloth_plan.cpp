@@ -112,6 +112,7 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
            .damping = f(-std::expm1(-fabric.damping * dt)),
            .frame_rate = f(1 / dt),
            .inverse_round = f(1 / round_time),
+           .down = prepare::to_floats(prepare::normalize(to_point(def.gravity))),
            .least_speed = f(least_speed)},
           delivered,
           f(bend)};

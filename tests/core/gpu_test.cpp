@@ -126,12 +126,17 @@ TEST_CASE("bodies larger than a binding give the same bits as whole ones") {
 TEST_CASE("removed bodies give their memory back") {
   const auto& device = dynamic_cast<const gpu::NativeDevice&>(*shared_gpu());
   World world(on(shared_gpu()));
+  // The first cloth leaves the table of colliders, which lasts as long as the world.
+  world.remove(world.add(ClothDef{}));
   const std::uint64_t before = device.allocated_bytes();
   for (const BodyDef& def : default_definitions()) {
     const Body body = world.add(def);
-    CHECK(device.allocated_bytes() > before);
+    CHECK((device.allocated_bytes() > before || element_count(def) == 0));
     world.step(frame_time);
-    world.set(body, "seed", 2.0);
+    for (const Parameter& parameter : parameters(def)) {
+      if (parameter.name == "seed" || parameter.name == "scale")
+        world.set(body, parameter.name, 2.0);
+    }
     world.remove(body);
   }
   world.finish();
