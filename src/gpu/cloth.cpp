@@ -57,9 +57,16 @@ class Cloths final : public backend::ClothSolver {
     relax_ = make_kernel(unrolled(shaders::cloth_relax, 3), 128,
                          {lists, hinges, offsets_, heads, tails});
     force_ = make_kernel(shaders::cloth_force, 128, {lists, surfaces, tails});
-    substep_ = make_kernel(shaders::cloth_substep, 256,
-                           {lists, upload(tables.patches), upload(tables.elements),
-                            upload(prepared.tethering.tethers), colliders.binding()});
+    const Binding patches = upload(tables.patches);
+    const Binding elements = upload(tables.elements);
+    const Binding tethers = upload(prepared.tethering.tethers);
+    // Contact takes registers even where it is skipped, so a world without colliders has its own.
+    for (const int collides : {0, 1}) {
+      substeps_[collides] =
+          make_kernel(wgsl_constant("COLLIDES", collides) +
+                          unrolled(shaders::cloth_substep, patch_capacity / 256),
+                      256, {lists, patches, elements, tethers, colliders.binding()});
+    }
     publish_ = make_kernel(shaders::cloth_publish, 128, {lists, hinges, heads, tails, surfaces});
     reserve_edits(64);
     for (std::size_t slot = 0; slot < sizes_.slots; ++slot) {
@@ -121,6 +128,7 @@ class Cloths final : public backend::ClothSolver {
       longest_round = std::max(longest_round, round);
       most_substeps = std::max(most_substeps, substeps);
     }
+    const Kernel& substep = substeps_[colliders.empty() ? 0 : 1];
     dispatch(fit_, fit_.workgroup_size);
     dispatch(begin_, sizes_.vertices);
     for (int round = 0; round < rounds; ++round) {
@@ -129,7 +137,7 @@ class Cloths final : public backend::ClothSolver {
       dispatch(force_, sizes_.vertices);
       const int left = most_substeps - round * (alike ? longest_round : 1);
       for (int i = sizes_.patches == 1 ? 1 : std::min(longest_round, left); i > 0; --i) {
-        dispatch(substep_, std::uint64_t{sizes_.patches} * substep_.workgroup_size);
+        dispatch(substep, std::uint64_t{sizes_.patches} * substep.workgroup_size);
       }
     }
     colliders_.used(queue_);
@@ -245,7 +253,8 @@ class Cloths final : public backend::ClothSolver {
   std::vector<Buffer> buffers_;
   Binding state_;
   Binding offsets_;
-  Kernel edit_, fit_, begin_, bend_, relax_, force_, substep_, publish_;
+  Kernel edit_, fit_, begin_, bend_, relax_, force_, publish_;
+  std::array<Kernel, 2> substeps_;
   std::vector<backend::ClothEdit> pending_;
   std::optional<Table<backend::ClothEdit>> edits_;
   std::size_t edit_capacity_ = 0;

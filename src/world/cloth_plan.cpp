@@ -19,8 +19,8 @@ constexpr double least_strain = 0.003;
 constexpr double exact_courant = 0.6;
 constexpr double loose_courant = 1;
 
-// The most radians of the fastest ripple in a round.
-constexpr double stable_ripple = 1.5;
+// The most radians of the fastest ripple in a round. With the damping below, 1.69 is unstable.
+constexpr double stable_ripple = 1.6;
 // How far into the round bending looks ahead, beyond what is neutral. This damps ripples.
 constexpr double ripple_damping = 0.2;
 

@@ -71,7 +71,7 @@ class ClothStage {
   void publish();
 
  private:
-  Group& group_with_room(const Recipe& recipe, Family& family);
+  Group& group_with_room(const Recipe& rough, Family& family);
 
   backend::Engine& engine_;
   TaskSystem& tasks_;

@@ -1,5 +1,6 @@
 // One workgroup takes one patch through a substep in workgroup memory. A cloth that is a single
-// patch waits for no other workgroup, so it takes a whole round.
+// patch waits for no other workgroup, so it takes a whole round, with its vertices in registers.
+// Lines with a dollar sign are repeated for each vertex that an invocation may own.
 
 struct Element {
   vertices: vec2u,  // four of 16 bits
@@ -22,8 +23,19 @@ struct Tethers {
 // summed in a frame that starts within the patch.
 var<workgroup> local: array<vec4f, PATCH_CAPACITY>;
 
+const EACH = PATCH_CAPACITY / WORKGROUP_SIZE;
+var<private> positions: array<vec4f, EACH>;
+var<private> velocities: array<vec3f, EACH>;
+
+// The elements of a colour take every second vertex of a grid. Shuffling places within runs of
+// eight spreads those over all the banks of workgroup memory.
+fn banked(vertex: u32) -> u32 {
+  return vertex ^ ((vertex >> 3u) & 1u) ^ ((vertex >> 2u) & 4u);
+}
+
 fn stretch(element: Element, compliance: vec3f) {
-  let at = (element.vertices.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu);
+  let at = vec4u(banked(element.vertices.x & 0xffffu), banked(element.vertices.x >> 16u),
+                 banked(element.vertices.y & 0xffffu), banked(element.vertices.y >> 16u));
   let a = local[at.x];
   let b = local[at.y];
   let c = local[at.z];
@@ -53,26 +65,68 @@ fn meet_collider(point: Moving, collider: Collider, c: ClothStep) -> Moving {
   return resolve_contact(point, travel, probe, collider.root_friction, c);
 }
 
-fn finish_vertex(slot: u32, vertex: u32, shift: vec3f, taken: f32, ends_round: bool, c: ClothStep) {
-  let p = state[state_at(slot, POSITION, vertex)];
-  let drive = state[state_at(slot, DRIVE, vertex)].xyz;
-  var point = Moving(p.xyz, state[state_at(slot, VELOCITY, vertex)].xyz, shift);
+// An invocation's place in the work.
+struct Place {
+  slot: u32,
+  lane: u32,
+  begin: u32,  // of the patch's own vertices
+  owned: u32,
+}
+
+fn owns(at: Place, k: u32) -> bool {
+  return at.lane + k * WORKGROUP_SIZE < at.owned;
+}
+
+// The last one again past the end, so that loads need no branch and overlap.
+fn vertex_of(at: Place, k: u32) -> u32 {
+  return at.begin + min(at.lane + k * WORKGROUP_SIZE, at.owned - 1u);
+}
+
+fn heading(k: u32, origin: vec3f, c: ClothStep) -> vec3f {
+  return position_after(positions[k].xyz, velocities[k], c.h) - origin;
+}
+
+fn enter(at: Place, k: u32, origin: vec3f, c: ClothStep) {
+  if (owns(at, k)) {
+    local[banked(at.lane + k * WORKGROUP_SIZE)] = vec4f(heading(k, origin, c), positions[k].w);
+  }
+}
+
+fn finish_vertex(at: Place, k: u32, origin: vec3f, taken: f32, ends_round: bool, c: ClothStep) {
+  if (k * WORKGROUP_SIZE >= at.owned) {
+    return;
+  }
+  let vertex = vertex_of(at, k);
+  let p = positions[k];
+  let drive = state[state_at(at.slot, DRIVE, vertex)].xyz;
+  var point = Moving(p.xyz, velocities[k], local[banked(vertex - at.begin)].xyz - heading(k, origin, c));
   if (job.tethered != 0u) {
     let tether = tethers[vertex];
-    let first = state[ahead_at(slot, taken, tether.anchors.x)].xyz;
-    let second = state[ahead_at(slot, taken, tether.anchors.y)].xyz;
+    let first = state[ahead_at(at.slot, taken, tether.anchors.x)].xyz;
+    let second = state[ahead_at(at.slot, taken, tether.anchors.y)].xyz;
     point = pull_tether(pull_tether(point, first, tether.lengths.x, c), second, tether.lengths.y, c);
   }
-  for (var i = 0u; i < job.colliders; i++) {
-    let drift = state[header_at(slot, DRIFT)].xyz;
+  for (var i = 0u; i < job.colliders * COLLIDES; i++) {
+    let drift = state[header_at(at.slot, DRIFT)].xyz;
     point = meet_collider(point, collider_at(colliders[i], taken * c.h, c.base, drift), c);
   }
   point = end_substep(point, p.xyz, p.w, c);
-  let velocity = select(accelerate(point.velocity, drive, p.w, c), point.velocity, ends_round);
-  let ahead = position_after(point.position, velocity, select(c.h, c.look_ahead, ends_round));
-  state[state_at(slot, POSITION, vertex)] = vec4f(point.position, p.w);
-  state[state_at(slot, VELOCITY, vertex)] = vec4f(velocity, taken + 1.0);
-  state[ahead_at(slot, taken + 1.0, vertex)] = vec4f(ahead, p.w);
+  positions[k] = vec4f(point.position, p.w);
+  velocities[k] = select(accelerate(point.velocity, drive, p.w, c), point.velocity, ends_round);
+}
+
+fn store_ahead(at: Place, k: u32, taken: f32, time: f32) {
+  if (owns(at, k)) {
+    state[ahead_at(at.slot, taken, vertex_of(at, k))] =
+        vec4f(position_after(positions[k].xyz, velocities[k], time), positions[k].w);
+  }
+}
+
+fn store_vertex(at: Place, k: u32, taken: f32) {
+  if (owns(at, k)) {
+    state[state_at(at.slot, POSITION, vertex_of(at, k))] = positions[k];
+    state[state_at(at.slot, VELOCITY, vertex_of(at, k))] = vec4f(velocities[k], taken);
+  }
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -80,38 +134,46 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
         @builtin(local_invocation_index) lane: u32) {
   let index = group.y * groups.x + group.x;
   let slot = index / job.patches;
-  if (slot >= job.slots || cloths[slot].substeps == 0.0) {
+  if (slot >= job.slots) {
     return;
   }
   let c = cloths[slot];
   let part = patches[index % job.patches];
-  let owned = part.end - part.begin;
+  let at = Place(slot, lane, part.begin, part.end - part.begin);
+  positions[$] = state[state_at(slot, POSITION, vertex_of(at, $))];
+  velocities[$] = state[state_at(slot, VELOCITY, vertex_of(at, $))].xyz;
   if (lane == 0u) {
-    local[0] = vec4f(state[state_at(slot, VELOCITY, part.begin)].w, state[state_at(slot, DRIVE, part.begin)].w, 0.0, 0.0);
+    local[0] = vec4f(state[state_at(slot, VELOCITY, part.begin)].w,
+                     state[state_at(slot, DRIVE, part.begin)].w, 0.0, 0.0);
   }
   let progress = workgroupUniformLoad(&local[0]);
-  let stop = select(min(progress.x + 1.0, progress.y), progress.y, job.patches == 1u);
+  let stop = select(progress.x + 1.0, progress.y, job.patches == 1u);
+  if (progress.x >= min(progress.y, c.substeps)) {
+    return;
+  }
 
   for (var taken = progress.x; taken < stop; taken += 1.0) {
     let ahead = ahead_at(slot, taken, 0u);
-    let origin = vec4f(state[ahead + part.begin + owned / 2u].xyz, 0.0);
-    for (var i = lane; i < owned; i += WORKGROUP_SIZE) {
-      local[i] = state[ahead + part.begin + i] - origin;
-    }
+    let origin = state[ahead + part.begin + at.owned / 2u].xyz;
     for (var i = lane; i < part.halo_end - part.halo_begin; i += WORKGROUP_SIZE) {
-      local[part.halo_start + i] = state[ahead + lists[part.halo_begin + i]] - origin;
+      local[banked(part.halo_start + i)] = state[ahead + lists[part.halo_begin + i]] - vec4f(origin, 0.0);
     }
-    workgroupBarrier();
+    enter(at, $, origin, c);
+    var first = lists[part.colours_begin];
     for (var colour = part.colours_begin; colour < part.colours_end; colour++) {
-      for (var i = lists[colour] + lane; i < lists[colour + 1u]; i += WORKGROUP_SIZE) {
+      let end = lists[colour + 1u];
+      workgroupBarrier();
+      for (var i = first + lane; i < end; i += WORKGROUP_SIZE) {
         stretch(elements[i], c.compliance);
       }
-      workgroupBarrier();
+      first = end;
     }
-    for (var i = lane; i < owned; i += WORKGROUP_SIZE) {
-      let shift = local[i].xyz - (state[ahead + part.begin + i].xyz - origin.xyz);
-      finish_vertex(slot, part.begin + i, shift, taken, taken + 1.0 == progress.y, c);
-    }
+    workgroupBarrier();
+    let ends_round = taken + 1.0 == progress.y;
+    finish_vertex(at, $, origin, taken, ends_round, c);
+    store_ahead(at, $, taken + 1.0, select(c.h, c.look_ahead, ends_round));
     storageBarrier();
+    workgroupBarrier();
   }
+  store_vertex(at, $, stop);
 }
