@@ -28,8 +28,10 @@ struct ClothJob {
   std::uint32_t tethered;  // 0 or 1
   std::uint32_t colliders;
   std::uint32_t edits;
+  std::uint32_t stale_begin, stale_end;  // the slots to publish
   BILLOW_FIELDS(ClothJob, slots, vertices, woven_vertices, triangles, patches, outputs, twins_at,
-                corner_starts_at, corner_places_at, outputs_at, tethered, colliders, edits)
+                corner_starts_at, corner_places_at, outputs_at, tethered, colliders, edits,
+                stale_begin, stale_end)
 };
 
 struct ClothPatch {

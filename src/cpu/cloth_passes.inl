@@ -253,7 +253,7 @@ void place_colliders(std::span<const Collider<float>> colliders, const Instance&
   placed.clear();
   for (const Collider<float>& collider : colliders) {
     placed.push_back(first_lane(
-        collider_at(spread(collider), time, spread(cloth.constants.base), spread(cloth.drift))));
+        collider_at(spread(collider), time, spread(cloth.drift), spread(cloth.constants))));
   }
 }
 

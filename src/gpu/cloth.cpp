@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <climits>
 #include <optional>
 #include <vector>
 
@@ -96,14 +97,14 @@ class Cloths final : public backend::ClothSolver {
     }
     queue_.device().write(offsets_.buffer, slot * corner_bytes(),
                           std::as_bytes(std::span(offsets)));
-    published_ = false;
+    mark_stale(slot, slot + 1);
   }
 
   void configure(int slot, const Constants& constants) override { constants_.set(slot, constants); }
 
   void place(int slot, std::uint32_t vertex, Vector position, Vector velocity) override {
     pending_.push_back({position, -1, velocity, slot * sizes_.vertices + vertex});
-    published_ = false;
+    mark_stale(slot, slot + 1);
   }
 
   void hold(int slot, std::uint32_t vertex, float weight, Vector target) override {
@@ -141,13 +142,15 @@ class Cloths final : public backend::ClothSolver {
       }
     }
     colliders_.used(queue_);
-    published_ = false;
+    mark_stale(0, slots());
   }
 
   void publish() override {
-    if (std::exchange(published_, true)) return;
+    if (stale_begin_ >= stale_end_) return;
+    sizes_.stale_begin = std::exchange(stale_begin_, INT_MAX);
+    sizes_.stale_end = std::exchange(stale_end_, 0);
     apply_edits();
-    dispatch(publish_, sizes_.outputs);
+    record(publish_, std::uint64_t{sizes_.stale_end - sizes_.stale_begin} * sizes_.outputs);
   }
 
   void read(int slot, const Slice& slice, float* out) override {
@@ -177,6 +180,11 @@ class Cloths final : public backend::ClothSolver {
                                  std::uint64_t{head_bytes} * job.outputs});
     job.slots = std::clamp<std::uint64_t>(queue_.limits().binding_bytes / largest, 1, slots);
     return job;
+  }
+
+  void mark_stale(int begin, int end) {
+    stale_begin_ = std::min(stale_begin_, begin);
+    stale_end_ = std::max(stale_end_, end);
   }
 
   Binding allocate(std::uint64_t bytes) {
@@ -259,7 +267,8 @@ class Cloths final : public backend::ClothSolver {
   std::optional<Table<backend::ClothEdit>> edits_;
   std::size_t edit_capacity_ = 0;
   std::vector<DevicePart> parts_;
-  bool published_ = false;
+  int stale_begin_ = INT_MAX;
+  int stale_end_ = 0;
 };
 
 }  // namespace

@@ -34,7 +34,8 @@ BILLOW_FORMULA Vec3<T> air_acceleration(Vec3<T> p, Vec3<T> velocity, Vec3<T> nor
   const Vec3<T> flow = wind_at(p + step.base, step) - velocity;
   const T speed_squared = safe_square(flow);
   // Held for a round, a greater rate would carry the cloth past the air's own speed.
-  const T rate = min(step.drag * speed_squared * inverse_sqrt(speed_squared), step.inverse_round);
+  const T rate =
+      min(step.drag * speed_squared * inverse_sqrt(speed_squared), step.inverse_h / step.round);
   const T facing = dot(flow, normal_sum) * rough_inverse(safe_square(normal_sum) + T(1e-6F));
   return mul_add(normal_sum, facing * T(1 - skin_friction), flow * T(skin_friction)) * rate;
 }

@@ -108,12 +108,12 @@ struct ClothStep {
   T damping;           // share of the motion lost in this frame
   T frame_rate;        // 1/s
   T held;              // 1 if any vertex is pinned or grabbed
-  T inverse_round;     // 1/s
+  T least_radius;      // of a collider that cannot slip between the vertices, m
   Vec3<T> down;        // along gravity, of length 1 or 0
   T least_speed;       // a vertex that begins a frame slower than this is at rest, m/s
   BILLOW_FIELDS(ClothStep, compliance, h, gravity, inverse_h, wind, gust_speed, gust_turns, drag,
                 base, cell, substeps, round, rigidity, look_ahead, tether_give, tether_reach,
-                margin, root_friction, damping, frame_rate, held, inverse_round, down, least_speed)
+                margin, root_friction, damping, frame_rate, held, least_radius, down, least_speed)
 };
 
 // Values of Collider::shape. A sphere is a capsule of no length.

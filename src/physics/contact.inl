@@ -1,10 +1,24 @@
 // Contact with convex solids. A vertex is kept on its side of the plane that touches the solid
-// nearest to where the substep started. The solid lies wholly behind that plane, so nothing can
-// tunnel through it at any speed, however thin it is.
+// nearest to where the substep started. The solid lies wholly behind that plane, so no vertex can
+// tunnel through it at any speed.
 
-// The collider `time` seconds into the frame, relative to `origin`.
+// A box's half sizes, widened where it could slip between the vertices: across a rod, and across a
+// board that stands on edge. A thin plate that lies flat carries cloth as it is.
 template <class T>
-BILLOW_FORMULA Collider<T> collider_at(Collider<T> collider, T time, Vec3<T> base, Vec3<T> drift) {
+BILLOW_FORMULA Vec3<T> widened_box(const Collider<T>& box, const ClothStep<T>& step) {
+  const Vec3<T> half = box.half_size;
+  const T middle = max(min(half.x, half.y), min(max(half.x, half.y), half.z));
+  const T flatness = select(middle < step.least_radius, T(0.0F), T(-2.0F) * step.least_radius);
+  const Vec3<T> z_axis = cross(box.x_axis, box.y_axis);
+  return {max(half.x, mul_add(abs(dot(box.x_axis, step.down)), flatness, step.least_radius)),
+          max(half.y, mul_add(abs(dot(box.y_axis, step.down)), flatness, step.least_radius)),
+          max(half.z, mul_add(abs(dot(z_axis, step.down)), flatness, step.least_radius))};
+}
+
+// The collider as a cloth meets it `time` seconds into the frame, from the cloth's own origin.
+template <class T>
+BILLOW_FORMULA Collider<T> collider_at(Collider<T> collider, T time, Vec3<T> drift,
+                                       const ClothStep<T>& step) {
   const T half_turn = T(0.5F) * collider.spin_rate * time;
   const Vec3<T> vector = collider.spin_axis * sin(half_turn);
   const T scalar = sin(T(1.5707963F) - half_turn);
@@ -12,7 +26,10 @@ BILLOW_FORMULA Collider<T> collider_at(Collider<T> collider, T time, Vec3<T> bas
   const Vec3<T> y_twice = cross(vector, collider.y_axis) * T(2.0F);
   collider.x_axis = mul_add(x_twice, scalar, collider.x_axis) + cross(vector, x_twice);
   collider.y_axis = mul_add(y_twice, scalar, collider.y_axis) + cross(vector, y_twice);
-  collider.center = mul_add(collider.velocity, time, (collider.center - base) - drift);
+  collider.center = mul_add(collider.velocity, time, (collider.center - step.base) - drift);
+  collider.radius = max(collider.radius, step.least_radius);
+  collider.half_size = select(collider.shape > T(physics::capsule_shape),
+                              widened_box(collider, step), collider.half_size);
   return collider;
 }
 

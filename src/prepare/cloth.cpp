@@ -49,9 +49,9 @@ float Cloth::start_weight(std::uint32_t vertex) const {
   return loose || std::ranges::binary_search(pins, vertex) ? 0 : weights[vertex];
 }
 
-Cloth prepare_cloth(const Mesh& mesh, double scale, std::span<const std::uint32_t> pins,
+Cloth prepare_cloth(const Mesh& mesh, double scale, Point up, std::span<const std::uint32_t> pins,
                     TaskSystem& tasks) {
-  Cloth cloth{.surface = repair(mesh, scale)};
+  Cloth cloth{.surface = repair(mesh, scale, up)};
   Surface& surface = cloth.surface;
   std::vector<bool> pinned(surface.vertex_count());
   for (const std::uint32_t pin : pins) pinned[surface.outputs[pin] & ~reversed_bit] = true;

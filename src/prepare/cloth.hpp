@@ -26,6 +26,7 @@ struct Weaving {
   std::uint32_t colour_count = 0;
   // One over a typical triangle's size squared, as stretch sees it, 1/m².
   double fineness = 0;
+  double spacing = 0;  // between neighbours where the mesh is coarse, diagonals aside, m
 };
 
 struct Bending {
@@ -60,7 +61,7 @@ struct Cloth {
 };
 
 // `pins` are vertices of the mesh.
-Cloth prepare_cloth(const Mesh& mesh, double scale, std::span<const std::uint32_t> pins,
+Cloth prepare_cloth(const Mesh& mesh, double scale, Point up, std::span<const std::uint32_t> pins,
                     TaskSystem& tasks);
 
 Weaving weave(const Surface& surface, std::span<const float> weights);

@@ -240,7 +240,7 @@ void wind_alike(Surface& surface) {
 }
 
 // Along u where the face's UVs have an area. Otherwise level, or along x on a face that is level.
-Point warp_of(const Mesh& mesh, std::span<const Point> points, std::size_t face) {
+Point warp_of(const Mesh& mesh, std::span<const Point> points, std::size_t face, Point up) {
   const std::uint32_t* v = &mesh.triangles[3 * face];
   const Point first = points[v[1]] - points[v[0]];
   const Point second = points[v[2]] - points[v[0]];
@@ -257,7 +257,8 @@ Point warp_of(const Mesh& mesh, std::span<const Point> points, std::size_t face)
       return first * q.y - second * p.y;
   }
   const Point normal = normalize(cross(first, second));
-  return abs(normal.y) < 0.99 ? Point{normal.z, 0, -normal.x} : Point{1, 0, 0};
+  if (abs(dot(normal, up)) < 0.99) return cross(up, normal);
+  return abs(up.x) < 0.9 ? Point{1, 0, 0} : Point{0, 1, 0};
 }
 
 // So that each side of a two-sided mesh keeps normals of its own.
@@ -298,7 +299,7 @@ Occurrences::Occurrences(std::span<const std::uint32_t> keys, std::size_t key_co
   starts.pop_back();
 }
 
-Surface repair(const Mesh& mesh, double scale) {
+Surface repair(const Mesh& mesh, double scale, Point up) {
   std::vector<Point> points(mesh.positions.size() / 3);
   for (std::size_t i = 0; i < points.size(); ++i) {
     points[i] =
@@ -320,7 +321,7 @@ Surface repair(const Mesh& mesh, double scale) {
   wind_alike(surface);
   surface.warps.reserve(surface.faces.size());
   for (const std::uint32_t face : surface.faces)
-    surface.warps.push_back(warp_of(mesh, points, face));
+    surface.warps.push_back(warp_of(mesh, points, face, up));
   if (surface.repairs.reversed_faces + surface.repairs.duplicate_faces > 0) {
     mark_reversed_outputs(surface, mesh);
   }

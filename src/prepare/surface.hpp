@@ -68,8 +68,8 @@ struct Surface {
 };
 
 // Welds seams, drops faces that are empty or repeated, and winds neighbours alike. Throws if no
-// face is left.
-Surface repair(const Mesh& mesh, double scale);
+// face is left. Without UVs the warp runs level, which is across `up`.
+Surface repair(const Mesh& mesh, double scale, Point up);
 
 // For each point, the first one that lies within `tolerance` of it on every axis.
 std::vector<std::uint32_t> weld(std::span<const Point> points, double tolerance);

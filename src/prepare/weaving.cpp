@@ -64,6 +64,18 @@ Weave<float> weave_at(const Surface& surface, std::uint32_t corner) {
   return {{part(second, weft), -part(first, weft)}, {-part(second, warp), part(first, warp)}};
 }
 
+double spacing_of(const Surface& surface) {
+  std::vector<float> middle_edges;
+  for (std::uint32_t t = 0; t < surface.triangle_count();
+       t += 1 + surface.triangle_count() / 10'000) {
+    const auto [a, b, c] = surface.triangle(t);
+    std::array edges{length(b - a), length(c - b), length(a - c)};
+    std::ranges::sort(edges);
+    middle_edges.push_back(static_cast<float>(edges[1]));
+  }
+  return percentile(middle_edges, 0.9);
+}
+
 // Gives each element in turn the first colour that its vertices have free.
 std::uint32_t colour_in_order(std::span<const std::uint32_t> order, std::size_t vertices,
                               Weaving& weaving) {
@@ -138,6 +150,7 @@ Weaving weave(const Surface& surface, std::span<const float> weights) {
   for (std::size_t i = 0; i < areas.size(); ++i)
     weaving.fineness += areas[i] * min<double>(finenesses[i], cap);
   weaving.fineness /= std::accumulate(areas.begin(), areas.end(), 0.0);
+  weaving.spacing = spacing_of(surface);
   return weaving;
 }
 

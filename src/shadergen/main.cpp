@@ -60,8 +60,7 @@ std::string cloth_formulas() {
          PRINT_FORMULA(add_moments, a, b) + PRINT_FORMULA(fit_motion, sums, c) +
          PRINT_FORMULA(begin_frame, p, v, weight, goal, motion, c) +
          PRINT_FORMULA(describe_triangle, x, hinges) + PRINT_FORMULA(add_corner, sum, corner) +
-         PRINT_FORMULA(smooth_normal, sum) +
-         PRINT_FORMULA(collider_at, collider, time, base, drift) +
+         PRINT_FORMULA(smooth_normal, sum) + PRINT_FORMULA(collider_at, collider, time, drift, c) +
          PRINT_FORMULA(probe_plane, p, plane) + PRINT_FORMULA(probe_capsule, p, capsule) +
          PRINT_FORMULA(probe_box, p, solid) + PRINT_FORMULA(relative_travel, point, collider, c) +
          PRINT_FORMULA(may_touch, travel, probe, c) +

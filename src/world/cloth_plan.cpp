@@ -24,6 +24,9 @@ constexpr double stable_ripple = 1.6;
 // How far into the round bending looks ahead, beyond what is neutral. This damps ripples.
 constexpr double ripple_damping = 0.2;
 
+// In spacings of the mesh. At a half, two neighbours could just pass on either side.
+constexpr double least_radius = 0.65;
+
 float compliance_of(double density, double stiffness, double h) {
   return static_cast<float>(std::min(2 * density / (std::max(stiffness, 1e-30) * h * h), 1e20));
 }
@@ -111,7 +114,8 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
            .root_friction = std::sqrt(fabric.friction),
            .damping = f(-std::expm1(-fabric.damping * dt)),
            .frame_rate = f(1 / dt),
-           .inverse_round = f(1 / round_time),
+           .least_radius =
+               f(std::max(least_radius * cloth.weaving.spacing - fabric.thickness / 2, 0.0)),
            .down = prepare::to_floats(prepare::normalize(to_point(def.gravity))),
            .least_speed = f(least_speed)},
           delivered,

@@ -4,6 +4,7 @@
 
 #include "billow/devices.hpp"
 #include "world/cloth_plan.hpp"
+#include "world/placement.hpp"
 #include "world/values.hpp"
 
 namespace billow::world {
@@ -39,9 +40,21 @@ namespace {
 // What preparing a mesh needs at its peak, for each vertex.
 constexpr std::uint64_t preparing_bytes = 900;
 
+// Rounded, so that cloths that differ only by a turn about the vertical still share.
+Float3 up_in_mesh(const ClothDef& def) {
+  if (!def.mesh || !def.mesh->uvs.empty()) return {0, 1, 0};
+  Float3 up = to_float3(Rotation::from_degrees(def.rotate).inverse()({0, 1, 0}));
+  for (float& component : up) component = std::round(component * 4096) / 4096;
+  return up;
+}
+
 ClothStage::Recipe recipe_of(const ClothDef& def, std::vector<std::uint32_t> pins) {
-  return {def.mesh, def.mesh ? Float2{} : def.sheet_size, def.mesh ? Int2{} : def.sheet_vertices,
-          def.scale, std::move(pins)};
+  return {def.mesh,
+          def.mesh ? Float2{} : def.sheet_size,
+          def.mesh ? Int2{} : def.sheet_vertices,
+          def.scale,
+          std::move(pins),
+          up_in_mesh(def)};
 }
 
 // Cloths alike in this usually have the same pins, and it takes no pass over the mesh.
@@ -85,6 +98,7 @@ ClothStage::Seat ClothStage::join(const ClothDef& def, ClothSimulation& cloth) {
   if (family == families_.end()) {
     family = families_
                  .emplace(recipe, Family{prepare::prepare_cloth(*mesh_of(def), def.scale,
+                                                                to_point(std::get<5>(recipe)),
                                                                 std::get<4>(recipe), tasks_),
                                          {}})
                  .first;

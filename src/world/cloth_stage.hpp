@@ -40,8 +40,9 @@ class ClothStage {
     std::vector<int> empty_slots;
   };
 
-  // What makes a prepared mesh: the mesh or the sheet's size and vertices, the scale, and the pins.
-  using Recipe = std::tuple<SharedMesh, Float2, Int2, float, std::vector<std::uint32_t>>;
+  // What makes a prepared mesh: the mesh or the sheet's size and vertices, the scale, the pins, and
+  // which way is up in a mesh without UVs.
+  using Recipe = std::tuple<SharedMesh, Float2, Int2, float, std::vector<std::uint32_t>, Float3>;
 
   struct Family {
     prepare::Cloth prepared;

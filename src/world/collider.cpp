@@ -12,18 +12,21 @@ struct Pose {
   Rotation rotation;
 };
 
-Pose pose_of(const ColliderDef& def) {
+// Turns `frame` the shortest way, until its y axis is the shape's own. An axis that moves thus
+// gives the shape no twist, which friction would pass on to cloth.
+Rotation aligned(const Rotation& frame, const ColliderDef& def) {
+  if (def.shape != Shape::plane && def.shape != Shape::capsule) return {};
+  const Point axis =
+      def.shape == Shape::plane ? to_point(def.normal) : to_point(def.to) - to_point(def.from);
+  return Rotation::about((frame * Rotation::from_y_to(frame.inverse()(axis))).turn());
+}
+
+Pose pose_of(const ColliderDef& def, const Rotation& frame) {
   const Placement place(def);
-  switch (def.shape) {
-    case Shape::plane:
-      return {place(to_point(def.point)),
-              place.rotation * Rotation::from_y_to(to_point(def.normal))};
-    case Shape::capsule:
-      return {place((to_point(def.from) + to_point(def.to)) * 0.5),
-              place.rotation * Rotation::from_y_to(to_point(def.to) - to_point(def.from))};
-    default:
-      return {place(to_point(def.center)), place.rotation};
-  }
+  const Point center = def.shape == Shape::capsule
+                           ? (to_point(def.from) + to_point(def.to)) * 0.5
+                           : to_point(def.shape == Shape::plane ? def.point : def.center);
+  return {place(center), place.rotation * frame};
 }
 
 Solid solid_at(const ColliderDef& def, const Pose& pose) {
@@ -54,12 +57,14 @@ class Collider final : public ColliderSimulation {
 
   void reset() override {
     travelled_ = {};
-    now_ = pose_of(def());
+    frame_ = aligned({}, def());
+    now_ = destination();
   }
 
   void update(const BodyDef& changed) override {
     const bool same_shape = std::get<ColliderDef>(changed).shape == def().shape;
     def_ = changed;
+    frame_ = aligned(frame_, def());
     if (!same_shape) now_ = destination();
   }
 
@@ -95,12 +100,13 @@ class Collider final : public ColliderSimulation {
   [[nodiscard]] const ColliderDef& def() const { return std::get<ColliderDef>(def_); }
 
   [[nodiscard]] Pose destination() const {
-    const Pose defined = pose_of(def());
+    const Pose defined = pose_of(def(), frame_);
     return {defined.center + travelled_.center, travelled_.rotation * defined.rotation};
   }
 
   ClothStage& stage_;
   Pose travelled_{};  // by `velocity` and `spin`
+  Rotation frame_;    // of the shape, before `rotate`
   Pose now_{};
 };
 
@@ -113,7 +119,7 @@ std::unique_ptr<Simulation> simulate(ClothStage& stage, const ColliderDef& def) 
 }  // namespace world
 
 Solid solid_of(const ColliderDef& def) {
-  return world::solid_at(def, world::pose_of(def));
+  return world::solid_at(def, world::pose_of(def, world::aligned({}, def)));
 }
 
 }  // namespace billow

@@ -17,7 +17,7 @@ const std::array<Fabric, 7>& presets() {
     {0.235F,    3000,          25,    1.5e-5F,  0.002F,   0.6F,    0.8F,   1.2F},  // wool
     {0.4F,      15'000,        150,   6e-5F,    0.003F,   0.6F,    1.0F,   1.2F},  // denim
     {0.5F,      58'000,        2e4F,  3e-5F,    0.003F,   0.7F,    1.5F,   1.2F},  // leather
-    {0.11F,     1500,          50,    3e-6F,    0.001F,   0.3F,    0.3F,   1.2F},  // flag nylon
+    {0.11F,     1500,          50,    2e-6F,    0.001F,   0.3F,    0.3F,   1.2F},  // flag nylon
   }};
   return table;
 }

@@ -91,6 +91,25 @@ TEST_CASE("split seams, reversed and empty faces and stray vertices change nothi
   }
 }
 
+TEST_CASE("without UVs the warp runs level, whichever axis was up in the file") {
+  const auto hanging_length = [](Float3 modelled, Float3 rotate) {
+    Mesh mesh = clean_sheet();
+    mesh.positions = start_positions({.sheet_vertices = {7, 7}, .rotate = modelled});
+    mesh.uvs.clear();
+    World world({.backend = Backend::cpu});
+    const Body body = world.add(ClothDef{.mesh = std::make_shared<Mesh>(mesh),
+                                         .rotate = rotate,
+                                         .pins = rows_of({7, 7}, 0, 1),
+                                         .fabric = FabricPreset::jersey,
+                                         .damping = 20.0F});
+    world.step(frame_time, 60);
+    return 0.5 - world.positions(body)[3 * 45 + 1];
+  };
+  // 1 m, and ρ g / 2 K with the weft's 17 N/m.
+  CHECK(hanging_length({90, 0, 0}, {}) == doctest::Approx(1.054).epsilon(0.002));
+  CHECK(hanging_length({180, 0, 0}, {-90, 0, 0}) == doctest::Approx(1.054).epsilon(0.002));
+}
+
 TEST_CASE("a fan, a book and a Möbius band stay finite") {
   Mesh fan{.positions = {0, 0, 0}};
   Mesh book{.positions = {0, 0, 0, 0, 1, 0}};

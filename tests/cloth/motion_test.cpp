@@ -218,6 +218,34 @@ TEST_CASE("fast cloth cannot pass through thin or fast colliders") {
   }
 }
 
+TEST_CASE("rails and boards thinner than the mesh's spacing carry the cloth") {
+  for (const TestBackend& backend : backends()) {
+    for (const ColliderDef& thin : {
+             ColliderDef{
+                 .shape = Shape::capsule, .from = {0, 0, -1}, .to = {0, 0, 1}, .radius = 0.002F},
+             ColliderDef{.shape = Shape::box, .size = {0.002F, 0.002F, 2}},
+             ColliderDef{.shape = Shape::box, .center = {0, -1, 0}, .size = {0.002F, 2, 2}},
+         }) {
+      World world(backend.options);
+      const Body cloth = world.add(ClothDef{.sheet_vertices = {16, 16}, .translate = {0, 0.1F, 0}});
+      world.add(thin);
+      world.step(frame_time, 60);
+      CHECK(lowest(world.positions(cloth)) > -0.6);
+    }
+  }
+}
+
+TEST_CASE("a capsule whose end moves does not spin about its axis") {
+  World world({.backend = Backend::cpu});
+  const Body limb = world.add(ColliderDef{.shape = Shape::capsule, .to = {0.01F, -1, 0}});
+  const Float3 side = world.solid(limb).axes[0];
+  for (int frame = 1; frame <= 20; ++frame) {
+    world.set(limb, "to", std::vector{0.01 * std::cos(frame), -1.0, 0.01 * std::sin(frame)});
+    world.step(frame_time);
+    REQUIRE(distance(world.solid(limb).axes[0], side) < 0.03);
+  }
+}
+
 TEST_CASE("friction carries cloth round on a turntable") {
   for (const TestBackend& backend : backends()) {
     World world(backend.options);

@@ -9,8 +9,8 @@
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let at = locate(id, groups, job.outputs);
-  let slot = at.x;
-  if (slot >= job.slots || cloths[slot].substeps == 0.0) {
+  let slot = job.stale_begin + at.x;
+  if (slot >= job.stale_end || cloths[slot].substeps == 0.0) {
     return;
   }
   // The top bit marks a vertex whose faces wind the other way.

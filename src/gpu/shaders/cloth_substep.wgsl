@@ -108,7 +108,7 @@ fn finish_vertex(at: Place, k: u32, origin: vec3f, taken: f32, ends_round: bool,
   }
   for (var i = 0u; i < job.colliders * COLLIDES; i++) {
     let drift = state[header_at(at.slot, DRIFT)].xyz;
-    point = meet_collider(point, collider_at(colliders[i], taken * c.h, c.base, drift), c);
+    point = meet_collider(point, collider_at(colliders[i], taken * c.h, drift, c), c);
   }
   point = end_substep(point, p.xyz, p.w, c);
   positions[k] = vec4f(point.position, p.w);

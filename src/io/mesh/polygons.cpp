@@ -1,6 +1,9 @@
 // Faces with more than three corners, cut into triangles that stay inside them.
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <string_view>
+#include <unordered_map>
 
 #include "mesh/model.hpp"
 
@@ -29,6 +32,7 @@ class Cutter {
   void cut(Polygon polygon) {
     out_ = std::size_t{3} * polygon.first;
     gather(polygon.corners);
+    start_as_twin_did();
     if (flatten() && !fan_fits()) clip_ears();
   }
 
@@ -42,6 +46,33 @@ class Cutter {
                      .after = i + 1 == count ? 0 : i + 1};
       if (corner_uvs_) corners_[i].uv = {mesh_.uvs[2 * at], mesh_.uvs[2 * at + 1]};
     }
+  }
+
+  [[nodiscard]] std::size_t hash_of_place(const Corner& corner) const {
+    const float* position = &mesh_.positions[std::size_t{3} * corner.vertex];
+    // Adding zero turns -0 into 0.
+    const Float3 place{position[0] + 0.0F, position[1] + 0.0F, position[2] + 0.0F};
+    return std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(place.data()), sizeof(place)});
+  }
+
+  // The back of a two-sided face must be cut along the same diagonals as its front, or the two are
+  // not seen to be one. So a polygon with the corners of an earlier one starts where that did.
+  void start_as_twin_did() {
+    std::size_t shape = 0;
+    for (const Corner& corner : corners_) shape += hash_of_place(corner);
+    const auto [twin, is_new] = first_corners_.emplace(shape, hash_of_place(corners_[0]));
+    if (is_new) return;
+    const auto start = std::ranges::find(corners_, twin->second,
+                                         [&](const Corner& c) { return hash_of_place(c); });
+    if (start == corners_.end()) return;
+    std::ranges::rotate(corners_, start);
+    const std::size_t first = out_;
+    for (std::size_t i = 2; i < corners_.size(); ++i) {
+      for (const std::size_t corner : {std::size_t{0}, i - 1, i}) write(corners_[corner]);
+    }
+    out_ = first;
+    gather(corners_.size());
   }
 
   // From the first corner, so that a polygon far from the origin keeps its digits.
@@ -120,8 +151,9 @@ class Cutter {
   Mesh& mesh_;
   bool corner_uvs_;
   std::vector<Corner> corners_;
-  std::size_t out_ = 0;  // among the mesh's corners
-  double flat_ = 0;      // a turn no larger than this is none
+  std::unordered_map<std::size_t, std::size_t> first_corners_;  // hashes, by polygon
+  std::size_t out_ = 0;                                         // among the mesh's corners
+  double flat_ = 0;  // a turn no larger than this is none
 };
 
 }  // namespace
