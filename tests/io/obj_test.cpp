@@ -159,6 +159,13 @@ void check_polygon(const std::vector<Float2>& corners, int axis) {
   CHECK(sum == doctest::Approx(area));
 }
 
+TEST_CASE("the back of a two-sided quad is cut along its front's diagonal") {
+  const Scratch scratch;
+  const std::string quad = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n";
+  CHECK(load("a.obj", quad + quad + "f 1 2 3 4\nf 8 7 6 5\n").mesh()->triangles ==
+        Corners{0, 1, 2, 0, 2, 3, 4, 7, 6, 4, 6, 5});
+}
+
 TEST_CASE("polygons are cut into triangles that stay inside them") {
   const Scratch scratch;
   // A dart, a square with corners along its sides, a comb, and a square bridged to its hole.
