@@ -92,6 +92,19 @@ TEST_CASE("the camera frames a lattice wherever it has gone") {
     CHECK(image.at({1.0F * x, 0})[2] + image.at({1.0F * x, 47})[2] < 130);
 }
 
+TEST_CASE("the camera frames a cloth wherever it has gone, as fabric or as a heat map") {
+  const Scratch scratch;
+  scratch.write("s.toml",
+                "[[cloth]]\nsheet.vertices = [4, 4]\nrotate = [90, 0, 0]\n"
+                "fabric = { like = 'flag-nylon', air = 0 }\n");
+  run_cleanly(writing("fabric.png"));
+  run_cleanly(writing("strain.png", {"--style", "strain"}));
+  const Float3 red = read_png("fabric.png").at({32, 22});
+  const Float3 blue = read_png("strain.png").at({32, 22});
+  CHECK(red[0] > 2 * red[2] + 20);
+  CHECK(blue[2] > 2 * blue[0] + 20);
+}
+
 TEST_CASE("video has the frames, and plays at the simulation's speed") {
   const Scratch scratch;
   write_scene(scratch);
@@ -130,7 +143,7 @@ TEST_CASE("a failure gives one line, and leaves an earlier file as it was") {
   check_failure(run_billow(writing("out.mp4", {"--size", "65x48"})), 2, {"even", "65x48"});
   check_failure(run_billow(writing("out.png", {"--size", "64"})), 2, {"WIDTHxHEIGHT"});
   check_failure(run_billow(writing("out.png", {"--size", "9000x9"})), 2, {"--size", "8192"});
-  check_failure(run_billow(writing("out.png", {"--style", "wire"})), 2, {"springs or surface"});
+  check_failure(run_billow(writing("out.png", {"--style", "wire"})), 2, {"surface or strain"});
   check_failure(run_billow(writing("none/%d.png")), 2, {"folder"});
   check_failure(run_billow({"view", "s.toml"}), 1, {"cannot open a window", "--out"});
 
