@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <utility>
 #include <vector>
 
@@ -17,27 +16,6 @@ constexpr std::size_t piece = std::size_t{1} << 20;  // nodes read at a time
 
 Float2 floats(ImVec2 pair) {
   return {pair.x, pair.y};
-}
-
-// How far the ray gets before a collider hides the rest. Planes hide nothing.
-float clear_distance(const World& world, const Ray& ray) {
-  float clear = std::numeric_limits<float>::infinity();
-  for (const Body body : world.bodies()) {
-    if (!std::holds_alternative<ColliderDef>(world.definition(body))) continue;
-    const Solid solid = world.solid(body);
-    if (solid.shape == Shape::plane) continue;
-    Ray own;
-    for (int axis = 0; axis < 3; ++axis) {
-      for (int i = 0; i < 3; ++i) {
-        own.origin[axis] += solid.axes[axis][i] * (ray.origin[i] - solid.center[i]);
-        own.direction[axis] += solid.axes[axis][i] * ray.direction[i];
-      }
-    }
-    const SolidMesh mesh = solid_mesh(solid);
-    if (const auto hit = cast_ray(own, mesh.positions, mesh.triangles))
-      clear = std::min(clear, hit->distance);
-  }
-  return clear;
 }
 
 }  // namespace

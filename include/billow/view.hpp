@@ -64,6 +64,9 @@ struct Hit {
 std::optional<Hit> cast_ray(const Ray& ray, std::span<const float> positions,
                             std::span<const std::uint32_t> triangles);
 
+// How far the ray gets before a collider hides the rest. Planes hide nothing.
+float clear_distance(const World& world, const Ray& ray);
+
 // Keeps a drag within the cloth's reach. A vertex that is held further from its pin than the fabric
 // between them allows is drawn out of the cloth as a spike.
 class Leash {

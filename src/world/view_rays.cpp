@@ -1,7 +1,9 @@
 // Picking and dragging cloth.
 #include <algorithm>
+#include <limits>
 
 #include "billow/view.hpp"
+#include "billow/world.hpp"
 #include "world/cloth_stage.hpp"
 #include "world/placement.hpp"
 
@@ -46,6 +48,26 @@ std::optional<Hit> cast_ray(const Ray& ray, std::span<const float> positions,
     first = Hit{nearest, to_float3(origin + met), static_cast<float>(distance)};
   }
   return first;
+}
+
+float clear_distance(const World& world, const Ray& ray) {
+  float clear = std::numeric_limits<float>::infinity();
+  for (const Body body : world.bodies()) {
+    if (!std::holds_alternative<ColliderDef>(world.definition(body))) continue;
+    const Solid solid = world.solid(body);
+    if (solid.shape == Shape::plane) continue;
+    Ray own;
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int i = 0; i < 3; ++i) {
+        own.origin[axis] += solid.axes[axis][i] * (ray.origin[i] - solid.center[i]);
+        own.direction[axis] += solid.axes[axis][i] * ray.direction[i];
+      }
+    }
+    const SolidMesh mesh = solid_mesh(solid);
+    if (const auto hit = cast_ray(own, mesh.positions, mesh.triangles))
+      clear = std::min(clear, hit->distance);
+  }
+  return clear;
 }
 
 Leash::Leash(const ClothDef& def, std::span<const float> positions, std::size_t vertex) {
