@@ -35,11 +35,12 @@ endforeach()
 add_executable(billow
   engine/browser_device.cpp
   engine/calls.cpp
+  engine/cloth_exports.cpp
   engine/vertices.cpp
   engine/viewer_exports.cpp
   engine/world_exports.cpp)
 set_target_properties(billow PROPERTIES SUFFIX .wasm)
-billow_embed(billow billow::web::shaders engine/lattice_shading.wgsl)
+billow_embed(billow billow::web::shaders engine/cloth_shading.wgsl engine/lattice_shading.wgsl)
 target_link_libraries(billow PRIVATE billow_internal)
 target_link_options(billow PRIVATE --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH
   -sMAXIMUM_MEMORY=2GB -sINITIAL_HEAP=1MB -sSTACK_SIZE=1MB)

@@ -6,8 +6,10 @@ import { gzipSync } from 'node:zlib';
 
 import { createWorld } from 'billow-physics';
 
+import { playJolt } from '../../bench/peers/jolt.js';
 import { launch, root, serve, withPage } from '../tests/support/browser.js';
 import { addView, waitForSteps } from '../tests/support/view.js';
+import { cheapest, playBillow } from './cloth.js';
 
 const rounds = 7;
 const roundTime = 60; // ms
@@ -27,14 +29,14 @@ function verdict(text, target, met) {
 }
 
 /** The best of each contender's alternating rounds, and how much slower its median was. */
-async function race(contenders) {
+async function race(contenders, count = rounds) {
   const times = contenders.map(() => []);
-  for (let round = 0; round < rounds; ++round) {
+  for (let round = 0; round < count; ++round) {
     for (const [i, contender] of contenders.entries()) times[i].push(await contender());
   }
   return times.map((list) => {
     list.sort((a, b) => a - b);
-    const spread = Math.round(100 * (list[rounds >> 1] / list[0] - 1));
+    const spread = Math.round(100 * (list[count >> 1] / list[0] - 1));
     return { ms: list[0], text: `${list[0].toPrecision(3)} ±${spread}%` };
   });
 }
@@ -100,6 +102,33 @@ async function speed(page) {
       [false, true].map((draw) => () => page.evaluate(timeFrames, { ...job, draw })),
     );
     row(count.toLocaleString('en'), ...times.map(({ text }) => text));
+  }
+}
+
+async function cloth() {
+  heading(
+    'Cloth at equal quality, one thread, Node, ms a frame (substeps)',
+    'Scene',
+    'Billow',
+    'jolt-physics',
+    'Speed-up',
+  );
+  for (const side of [64, 128]) {
+    const scene = { motion: 'hang', side };
+    const entries = [
+      await cheapest((substeps) => playBillow(scene, substeps), Math.floor(side / 5)),
+      await cheapest((substeps) => playJolt(scene, substeps), Math.floor(side / 4.4)),
+    ];
+    const times = await race(
+      entries.map(({ time }) => time),
+      side > 64 ? 3 : rounds,
+    );
+    const ratio = times[1].ms / times[0].ms;
+    row(
+      `hang ${side}`,
+      ...times.map(({ text }, i) => `${text} (${entries[i].substeps})`),
+      verdict(`${ratio.toFixed(1)}x`, '4x', ratio >= 4),
+    );
   }
 }
 
@@ -173,6 +202,7 @@ const open = (name, use) =>
 try {
   console.log(`Chromium ${browser.version()}, Node ${process.versions.node}`);
   await open('plain', speed);
+  await cloth();
   sizes();
   heading('JavaScript heap, bytes a frame', 'Work', 'WebAssembly', 'WebGPU');
   for (const [work, name, measure] of [

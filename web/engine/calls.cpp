@@ -10,6 +10,10 @@
 
 BILLOW_IMPORT(take_text) void take_text(const char* text, std::size_t bytes);
 BILLOW_IMPORT(take_number) void take_number(double number);
+BILLOW_IMPORT(take_list) void take_list(const double* numbers, std::size_t count);
+BILLOW_IMPORT(take_mesh)
+void take_mesh(const float* positions, std::size_t coordinates, const std::uint32_t* triangles,
+               std::size_t indices, const float* extra, std::size_t extras);
 // The message is the text given last.
 BILLOW_IMPORT(take_error) void take_error(int kind, const char* key, std::size_t key_bytes);
 
@@ -40,6 +44,16 @@ void give_text(std::string_view text) {
 
 void give_number(double number) {
   take_number(number);
+}
+
+void give_list(std::span<const double> numbers) {
+  take_list(numbers.data(), numbers.size());
+}
+
+void give_mesh(std::span<const float> positions, std::span<const std::uint32_t> triangles,
+               std::span<const float> extra) {
+  take_mesh(positions.data(), positions.size(), triangles.data(), triangles.size(), extra.data(),
+            extra.size());
 }
 
 int whole(std::string_view key, double number) {

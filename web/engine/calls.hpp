@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <type_traits>
 
@@ -16,6 +17,10 @@ void report_current_exception() noexcept;
 // Each sets the value that JavaScript reads after the call.
 void give_text(std::string_view text);
 void give_number(double number);
+void give_list(std::span<const double> numbers);
+// `extra` arrives as the mesh's `uvs`.
+void give_mesh(std::span<const float> positions, std::span<const std::uint32_t> triangles,
+               std::span<const float> extra);
 
 // JavaScript's numbers are doubles. Taking them as such lets a fraction or NaN be refused by name.
 int whole(std::string_view key, double number);

@@ -14,23 +14,37 @@ namespace {
 
 struct TypeNames {
   const char* word;
-  const char* typescript;
+  std::string typescript;  // empty when the choices say it all
 };
 
-TypeNames names_of(ParameterType type) {
-  switch (type) {
+std::string tuple_of(int numbers) {
+  std::string text = "readonly [number";
+  for (int i = 1; i < numbers; ++i) text += ", number";
+  return text + ']';
+}
+
+TypeNames names_of(const Parameter& parameter) {
+  switch (parameter.type) {
     case ParameterType::number:
       return {"number", "number"};
     case ParameterType::integer:
       return {"integer", "number"};
-    case ParameterType::pair:
-      return {"pair", "readonly [number, number]"};
+    case ParameterType::numbers:
+      return {"numbers", tuple_of(parameter.columns)};
+    case ParameterType::integers:
+      return {"integers", tuple_of(parameter.columns)};
+    case ParameterType::warp_weft:
+      return {"warp_weft", "number | " + tuple_of(2)};
+    case ParameterType::choice:
+      return {"choice", ""};
     case ParameterType::count:
       return {"count", "number"};
     case ParameterType::pins:
       return {"pins", "Numbers"};
     case ParameterType::array:
       return {"array", "Numbers"};
+    case ParameterType::mesh:
+      return {"mesh", "MeshData"};
   }
   return {};
 }
@@ -52,6 +66,8 @@ void print(std::ostream& out, Range range) {
   out << std::setprecision(15) << '[' << range.low << ", " << range.high << ']';
 }
 
+void print(std::ostream& out, const Float3& colour);
+
 template <class Item>
 void print_list(std::ostream& out, std::span<const Item> items) {
   out << '[';
@@ -68,6 +84,10 @@ void print(std::ostream& out, std::span<const std::string_view> words) {
 
 void print(std::ostream& out, const Float3& colour) {
   print_list<float>(out, colour);
+}
+
+void print(std::ostream& out, std::span<const Float3> colours) {
+  print_list(out, colours);
 }
 
 void print_value(std::ostream& out, const Value& value) {
@@ -95,7 +115,7 @@ void print_types(std::ostream& out) {
       if (!parameter.unit.empty()) out << " (" << parameter.unit << ')';
       out << ". @default ";
       print_value(out, get_parameter(def, parameter.name));
-      out << " */\n    " << parameter.name << ": " << names_of(parameter.type).typescript;
+      out << " */\n    " << parameter.name << ": " << names_of(parameter).typescript;
       for (const std::string_view word : parameter.choices) out << " | " << std::quoted(word);
       out << (parameter.optional ? " | null;\n" : ";\n");
     }
@@ -110,7 +130,7 @@ void print_tables(std::ostream& out) {
   for (const BodyDef& def : default_definitions()) {
     out << "  " << kind_name(def) << ": { dimensions: " << dimensions(def) << ", parameters: [\n";
     for (const Parameter& parameter : parameters(def)) {
-      out << "    { type: " << std::quoted(names_of(parameter.type).word) << ", default: ";
+      out << "    { type: " << std::quoted(names_of(parameter).word) << ", default: ";
       print_value(out, get_parameter(def, parameter.name));
       out << ", ";
       PRINT_MEMBER(parameter., name);
@@ -142,7 +162,19 @@ void print_look(std::ostream& out) {
   PRINT_MEMBER(look::, spring_stretched);
   PRINT_MEMBER(look::, spring_compressed);
   PRINT_MEMBER(look::, spring_full_strain);
-  out << "} as const;\n";
+  PRINT_MEMBER(look::, cloth_back);
+  PRINT_MEMBER(look::, cloth_least_strain);
+  PRINT_MEMBER(look::, cloth_full_strain);
+  PRINT_MEMBER(look::, cloth_heat);
+  PRINT_MEMBER(look::, collider);
+  out << "fabrics: { ";
+  int fabric = 0;
+  for (const std::string_view word : find_parameter(ClothDef{}, "fabric").choices) {
+    out << std::quoted(word) << ": ";
+    print(out, look::fabric_colour(static_cast<FabricPreset>(fabric++)));
+    out << ", ";
+  }
+  out << "} } as const;\n";
 }
 
 }  // namespace
@@ -150,7 +182,7 @@ void print_look(std::ostream& out) {
 
 int main(int argc, char** argv) try {
   std::ofstream out(argc > 1 ? argv[1] : "tables.ts");
-  out << "import type { KindInfo, Numbers } from '../parameters.js';\n\n"
+  out << "import type { KindInfo, MeshData, Numbers } from '../parameters.js';\n\n"
       << "export const version = " << std::quoted(billow::version()) << ";\n\n";
   billow::print_types(out);
   billow::print_tables(out);

@@ -2,6 +2,7 @@
 //
 //   particles  x, y, vx, vy
 //   lattice    x, y, z, speed | the normal, 0
+//   cloth      x, y, z, speed | the normal, strain
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -16,8 +17,9 @@
 namespace billow::web {
 
 namespace shaders {
+extern const std::string_view cloth_shading;
 extern const std::string_view lattice_shading;
-}
+}  // namespace shaders
 
 namespace {
 
@@ -32,40 +34,48 @@ struct Layout {
 };
 
 struct ShadingJob {
-  std::uint32_t cols, rows;
+  std::array<std::uint32_t, 2> extent;  // a lattice's cols and rows; a cloth's offset and count
   float lead;
   bool operator==(const ShadingJob&) const = default;
 };
 
-// Fills a lattice's streams on the GPU.
+// Fills a lattice's or a cloth's streams on the GPU.
 class ShadingPass {
  public:
   ShadingPass(std::shared_ptr<gpu::Device> device, const DevicePart& part)
       : part_(part),
         queue_(std::move(device)),
-        pipeline_(queue_.device().pipeline(shaders::lattice_shading)),
+        pipeline_(queue_.device().pipeline(is_cloth() ? shaders::cloth_shading
+                                                      : shaders::lattice_shading)),
         job_(queue_.device()) {
     const std::uint64_t bytes = std::uint64_t{part.count} * sizeof(Vertex);
+    const std::uint64_t end = bytes + std::uint64_t{part.offset} * sizeof(Vertex);
     for (gpu::Buffer& stream : streams_) stream = gpu::make_buffer(queue_.device(), bytes);
-    bindings_ = gpu::make_bindings(queue_.device(), pipeline_,
-                                   {job_.binding(),
-                                    {part.head, bytes},
-                                    {part.tail, bytes / 2},
+    std::vector<gpu::Binding> bound{job_.binding(),
+                                    {part.head, end},
+                                    {part.tail, end / 2},
                                     {streams_[0].id(), bytes},
-                                    {streams_[1].id(), bytes}});
+                                    {streams_[1].id(), bytes}};
+    if (is_cloth()) bound.push_back({part.surface, end});
+    bindings_ = gpu::Bindings(queue_.device(), queue_.device().create_bindings(pipeline_, bound));
   }
 
   [[nodiscard]] const DevicePart& part() const { return part_; }
 
   std::array<std::uintptr_t, 2> run(const ShadingJob& job) {
     job_.set(queue_, job);
-    queue_.record(gpu::Command::dispatch(pipeline_, bindings_.id(), (job.cols + 15) / 16,
-                                         (job.rows + 7) / 8));
+    const auto [cols, rows] = job.extent;
+    const auto bindings = bindings_.id();
+    queue_.record(
+        is_cloth() ? gpu::dispatch_over(queue_.limits(), pipeline_, bindings, part_.count, 256)
+                   : gpu::Command::dispatch(pipeline_, bindings, (cols + 15) / 16, (rows + 7) / 8));
     queue_.flush();
     return {streams_[0].id(), streams_[1].id()};
   }
 
  private:
+  [[nodiscard]] bool is_cloth() const { return part_.surface != 0; }
+
   DevicePart part_;
   gpu::Queue queue_;
   gpu::PipelineId pipeline_;
@@ -78,13 +88,16 @@ float length(float x, float y, float z) {
   return std::sqrt(x * x + y * y + z * z);
 }
 
-// On entry `places` holds x, y, z, vx and `normals` z, vx, vy, vz.
-void shade_lattice(int cols, int rows, float lead, Vertex* places, Vertex* normals) {
-  for (int node = 0; node < cols * rows; ++node) {
-    const auto [z, vx, vy, vz] = normals[node];
-    const Vertex p = places[node];
-    places[node] = {p[0] - vx * lead, p[1] - vy * lead, z - vz * lead, length(vx, vy, vz)};
+// On entry `places` holds x, y, z, vx and `motions` z, vx, vy, vz.
+void place_vertices(std::size_t count, float lead, Vertex* places, const Vertex* motions) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto [z, vx, vy, vz] = motions[i];
+    const Vertex p = places[i];
+    places[i] = {p[0] - vx * lead, p[1] - vy * lead, z - vz * lead, length(vx, vy, vz)};
   }
+}
+
+void shade_lattice(int cols, int rows, const Vertex* places, Vertex* normals) {
   const auto between = [&](int from, int to) -> Float3 {
     return {places[to][0] - places[from][0], places[to][1] - places[from][1],
             places[to][2] - places[from][2]};
@@ -107,7 +120,7 @@ class Vertices {
  public:
   Vertices(World& world, Body body) : world_(world), body_(body) {}
 
-  // A lattice is drawn as it was `lead` seconds ago.
+  // A lattice or a cloth is drawn as it was `lead` seconds ago.
   const Layout& update(float lead) {
     const BodyDef& def = world_.definition(body_);
     if (world_.device_parts(body_).size() > 1) {
@@ -123,8 +136,9 @@ class Vertices {
     return layout_ = next;
   }
 
-  // Three indices for each triangle of the last update, anticlockwise as seen from +z.
+  // Three indices for each triangle of the last update, anticlockwise as seen from +z on a lattice.
   void write_triangles(std::uint32_t* out) const {
+    if (mesh_) std::ranges::copy(mesh_->triangles, out);
     for (std::uint32_t y = 0; y + 1 < rows_; ++y) {
       for (std::uint32_t x = 0; x + 1 < cols_; ++x) {
         const std::uint32_t node = y * cols_ + x;
@@ -137,6 +151,7 @@ class Vertices {
 
   // Texture coordinates, with v up.
   void write_uvs(float* out) const {
+    if (mesh_) write_mesh_uvs(out);
     for (std::uint32_t y = 0; y < rows_; ++y) {
       for (std::uint32_t x = 0; x < cols_; ++x) {
         *out++ = static_cast<float>(x) / static_cast<float>(std::max(cols_ - 1, 1U));
@@ -146,6 +161,20 @@ class Vertices {
   }
 
  private:
+  // A vertex whose corners differ takes those of its last.
+  void write_mesh_uvs(float* out) const {
+    const auto& [positions, triangles, uvs] = *mesh_;
+    std::fill_n(out, positions.size() / 3 * 2, 0.0F);
+    if (uvs.size() != 2 * triangles.size()) {
+      std::ranges::copy(uvs, out);
+      return;
+    }
+    for (std::size_t corner = 0; corner < triangles.size(); ++corner)
+      std::copy_n(&uvs[2 * corner], 2, out + std::size_t{2} * triangles[corner]);
+  }
+
+  void fill(Layout& /*layout*/, const ColliderDef& /*def*/, float /*lead*/) {}
+
   void fill(Layout& layout, const ParticlesDef& /*def*/, float /*lead*/) {
     if (world_.backend() == Backend::cpu) {
       read_stream(layout, 0, 0);
@@ -155,21 +184,47 @@ class Vertices {
   }
 
   void fill(Layout& layout, const LatticeDef& def, float lead) {
-    const ShadingJob job{static_cast<std::uint32_t>(def.cols), static_cast<std::uint32_t>(def.rows),
-                         lead};
+    const auto cols = static_cast<std::uint32_t>(def.cols);
+    const auto rows = static_cast<std::uint32_t>(def.rows);
     if (world_.backend() == Backend::cpu) {
-      shade_lattice(def.cols, def.rows, lead, read_stream(layout, 0, 0), read_stream(layout, 1, 2));
+      read_places(layout, lead);
+      shade_lattice(def.cols, def.rows, streams_[0].data(), streams_[1].data());
     } else {
-      const DevicePart& part = world_.device_parts(body_)[0];
-      if (!pass_ || pass_->part() != part) {
-        pass_ = std::make_unique<ShadingPass>(world_.device(), part);
-      }
-      layout.streams = pass_->run(job);
+      layout.streams = pass().run({{cols, rows}, lead});
     }
-    if (job.cols != cols_ || job.rows != rows_) ++layout.revision;
-    cols_ = job.cols;
-    rows_ = job.rows;
+    if (cols != cols_ || rows != rows_) ++layout.revision;
+    cols_ = cols;
+    rows_ = rows;
     layout.triangles = 2 * (cols_ - 1) * (rows_ - 1);
+  }
+
+  void fill(Layout& layout, const ClothDef& def, float lead) {
+    if (world_.backend() == Backend::cpu) {
+      read_places(layout, lead);
+      read_stream(layout, 1, 6);
+    } else {
+      const auto offset = static_cast<std::uint32_t>(pass().part().offset);
+      layout.streams = pass().run({{offset, layout.count}, lead});
+    }
+    const Int2 sheet = def.mesh ? Int2{} : def.sheet_vertices;
+    if (sheet != sheet_ || (def.mesh && def.mesh != mesh_)) {
+      mesh_ = mesh_of(def);
+      sheet_ = sheet;
+      ++layout.revision;
+    }
+    layout.triangles = mesh_->triangles.size() / 3;
+  }
+
+  ShadingPass& pass() {
+    const DevicePart& part = world_.device_parts(body_)[0];
+    if (!pass_ || pass_->part() != part)
+      pass_ = std::make_unique<ShadingPass>(world_.device(), part);
+    return *pass_;
+  }
+
+  // Fills the first stream, and uses the second as room to work in.
+  void read_places(Layout& layout, float lead) {
+    place_vertices(layout.count, lead, read_stream(layout, 0, 0), read_stream(layout, 1, 2));
   }
 
   // Copies four columns of the state table.
@@ -187,6 +242,8 @@ class Vertices {
   Layout layout_;
   std::uint32_t cols_ = 0;
   std::uint32_t rows_ = 0;
+  SharedMesh mesh_;  // a cloth's
+  Int2 sheet_{};     // its vertices, if it is a sheet
   std::array<std::vector<Vertex>, 2> streams_;
   std::unique_ptr<ShadingPass> pass_;
 };

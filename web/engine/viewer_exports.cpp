@@ -1,4 +1,5 @@
 // What <billow-view> shares with the native window: billow/view.hpp, quality.hpp and look.hpp.
+#include <algorithm>
 #include <array>
 
 #include "billow/billow.hpp"
@@ -14,7 +15,12 @@ struct Viewer {
   std::array<float, 8> out{};
   Float2 size{1, 1};  // px
   OrbitCamera camera;
-  Float3 anchor{};  // where the dragged node was picked
+  Bounds bounds;
+  Float3 anchor{};  // where the dragged body was picked
+  Float3 offset{};  // of the held vertex from there
+  Leash leash;
+  Ray ray;
+  float clear = 0;  // how far the ray goes before it meets something
   FrameClock clock;
   QualityController quality{least_automatic_count, least_automatic_count};
 };
@@ -45,6 +51,19 @@ int camera_frame(Viewer* viewer, const World* world, std::uint32_t lattice) {
     viewer->camera.frame(lattice_bounds(std::get<LatticeDef>(world->definition({lattice}))),
                          viewer->size);
   });
+}
+
+// Leaves the lowest and the highest corner of what a camera should frame.
+BILLOW_EXPORT(viewer_bounds) int viewer_bounds(Viewer* viewer, const World* world) {
+  return guarded([&] {
+    const auto [low, high] = viewer->bounds = starting_bounds(*world);
+    std::ranges::copy(high, std::ranges::copy(low, viewer->out.data()).out);
+  });
+}
+
+// Frames what viewer_bounds found last.
+BILLOW_EXPORT(camera_frame_bounds) void camera_frame_bounds(Viewer* viewer) {
+  viewer->camera.frame(viewer->bounds, viewer->size);
 }
 
 BILLOW_EXPORT(camera_orbit) void camera_orbit(Viewer* viewer, float x, float y) {
@@ -78,10 +97,41 @@ int camera_pick(Viewer* viewer, const float* positions, std::size_t nodes, float
   return static_cast<int>(*node);
 }
 
+// Starts a ray through the pixel, for camera_cast.
+BILLOW_EXPORT(camera_ray) int camera_ray(Viewer* viewer, const World* world, float x, float y) {
+  return guarded([&] {
+    viewer->ray = viewer->camera.ray({x, y}, viewer->size);
+    // Between its vertices, cloth can dip a little into what it lies on.
+    viewer->clear = 1.01F * clear_distance(*world, viewer->ray);
+  });
+}
+
+// One more than the vertex where the ray meets the cloth, which camera_drag then moves. It is 0 if
+// the ray misses, or has met something nearer.
+BILLOW_EXPORT(camera_cast)
+int camera_cast(Viewer* viewer, const World* world, std::uint32_t cloth, const float* numbers,
+                std::size_t count) {
+  return guarded([&]() -> std::size_t {
+    const auto& def = std::get<ClothDef>(world->definition({cloth}));
+    // The cloth may have been remade while its positions were on their way.
+    if (count != 3 * element_count(def)) return 0;
+    const std::span positions(numbers, count);
+    const auto hit = cast_ray(viewer->ray, positions, mesh_of(def)->triangles);
+    if (!hit || hit->distance >= viewer->clear) return 0;
+    viewer->clear = hit->distance;
+    viewer->anchor = hit->point;
+    for (int axis = 0; axis < 3; ++axis)
+      viewer->offset[axis] = positions[3 * hit->vertex + axis] - hit->point[axis];
+    viewer->leash = Leash(def, positions, hit->vertex);
+    return hit->vertex + 1;
+  });
+}
+
 // Leaves the picked node's target.
 BILLOW_EXPORT(camera_drag) void camera_drag(Viewer* viewer, float x, float y) {
-  const Float3 target = viewer->camera.drag(viewer->anchor, {x, y}, viewer->size);
-  viewer->out = {target[0], target[1], target[2]};
+  Float3 target = viewer->camera.drag(viewer->anchor, {x, y}, viewer->size);
+  for (int axis = 0; axis < 3; ++axis) target[axis] += viewer->offset[axis];
+  std::ranges::copy(viewer->leash.limit(target), viewer->out.data());
 }
 
 BILLOW_EXPORT(quality_start) void quality_start(Viewer* viewer, int count, int cap) {

@@ -1,5 +1,6 @@
 // billow::World for JavaScript. Nothing here knows a kind of body or a parameter: definitions are
 // edited by name in a draft, which is then added or applied.
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -10,7 +11,6 @@
 #include "calls.hpp"
 
 BILLOW_IMPORT(take_flag) void take_flag(bool flag);
-BILLOW_IMPORT(take_list) void take_list(const double* numbers, std::size_t count);
 BILLOW_IMPORT(take_array) void take_array(const float* numbers, std::size_t count);
 
 namespace billow::web {
@@ -25,11 +25,31 @@ struct Give {
   void operator()(bool flag) const { take_flag(flag); }
   void operator()(double number) const { give_number(number); }
   void operator()(const std::string& word) const { give_text(word); }
-  void operator()(const std::vector<double>& list) const { take_list(list.data(), list.size()); }
+  void operator()(const std::vector<double>& list) const { give_list(list); }
   void operator()(const SharedArray& array) const {
     take_array(array.values().data(), array.values().size());
   }
+  void operator()(const SharedMesh& mesh) const {
+    give_mesh(mesh->positions, mesh->triangles, mesh->uvs);
+  }
 };
+
+// Cloths share their preparation and their dispatches when they have one pointer to a mesh.
+// JavaScript's arrays can change under the same object, so meshes are told apart by their numbers.
+SharedMesh shared_mesh(Mesh mesh) {
+  static std::vector<std::weak_ptr<const Mesh>> known;
+  std::erase_if(known, [](const auto& each) { return each.expired(); });
+  for (const auto& each : known) {
+    SharedMesh other = each.lock();
+    if (other->positions == mesh.positions && other->triangles == mesh.triangles &&
+        other->uvs == mesh.uvs) {
+      return other;
+    }
+  }
+  SharedMesh shared = std::make_shared<const Mesh>(std::move(mesh));
+  known.push_back(shared);
+  return shared;
+}
 
 // Leaves the draft empty, so that it does not keep a large array alive.
 BodyDef take_draft() {
@@ -70,6 +90,19 @@ BILLOW_EXPORT(stage_array) int stage_array(std::size_t count) {
     float* address = numbers.data();
     staged_value = SharedArray(std::move(numbers));
     return address;
+  });
+}
+
+// The three arrays lie one after another at `words`.
+BILLOW_EXPORT(stage_mesh)
+int stage_mesh(const void* words, std::size_t coordinates, std::size_t indices, std::size_t uvs) {
+  return guarded([&] {
+    const auto* positions = static_cast<const float*>(words);
+    const auto* triangles = static_cast<const std::uint32_t*>(words) + coordinates;
+    const float* first_uv = positions + coordinates + indices;
+    staged_value = shared_mesh({{positions, positions + coordinates},
+                                {triangles, triangles + indices},
+                                {first_uv, first_uv + uvs}});
   });
 }
 

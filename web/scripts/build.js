@@ -60,7 +60,8 @@ for (const file of ['billow-view.js', 'THIRD-PARTY.txt']) {
 // What the page's source link leads to. Named one by one, so that no stray file is published.
 const sources = [
   ...['CMakeLists.txt', 'CMakePresets.json', 'LICENSE', 'README.md', 'dev'],
-  ...['apps', 'bench', 'cmake', 'deps', 'docs', 'include', 'scripts', 'src', 'tests', 'web'],
+  ...['apps', 'bench', 'cmake', 'deps', 'docs', 'include', 'scenes', 'scripts'],
+  ...['src', 'tests', 'web'],
 ].filter((path) => existsSync(join(root, path)));
 execFileSync('tar', [
   ...['--create', '--gzip', '--file', join(site, 'billow-source.tgz'), '--directory', root],

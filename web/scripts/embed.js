@@ -6,6 +6,8 @@ import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 
+import { readScene } from './scenes.js';
+
 const build = process.argv[2];
 const generated = join(import.meta.dirname, '../src/generated');
 const packed = gzipSync(readFileSync(join(build, 'billow.wasm')), { level: 9 });
@@ -15,4 +17,15 @@ copyFileSync(join(build, 'tables.ts'), join(generated, 'tables.ts'));
 writeFileSync(
   join(generated, 'module.ts'),
   `export const packedModule: string = '${packed.toString('base64')}';\n`,
+);
+
+const shown = ['flag', 'curtain', 'tablecloth', 'fabrics'];
+const scenes = Object.fromEntries(shown.map((name) => [name, readScene(name)]));
+writeFileSync(
+  join(generated, 'scenes.ts'),
+  `import type { BodyOptions } from '../body.js';
+
+interface Scene { cloths: BodyOptions<'cloth'>[]; colliders: BodyOptions<'collider'>[] }
+export const clothScenes: Record<'${shown.join("' | '")}', Scene> = ${JSON.stringify(scenes)};
+`,
 );

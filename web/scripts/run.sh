@@ -18,6 +18,10 @@ case $command in
     exec node --test --test-concurrency=1 --test-reporter=spec "$@"
     ;;
   bench)
+    # shellcheck source=bench/peers/setup.sh
+    source "$root/bench/peers/setup.sh"
+    use_peers
+    build release billow-judge
     use_environment native
     g++ -std=c++20 -O3 -I"$root/include" -I"$root/tests" bench/plain.cpp -o "$root/build/web/plain"
     exec node bench/main.js "$root/build/web/plain"

@@ -1,3 +1,4 @@
+import { reportOf, solidOf, type ClothReport, type Solid } from './cloth.js';
 import { checkNumbers, editDraft, stageKey } from './draft.js';
 import { BillowError, checkOptions, reject } from './error.js';
 import { kinds, type Definitions } from './generated/tables.js';
@@ -20,7 +21,7 @@ export interface ReadOptions {
   into?: Float32Array;
 }
 
-/** Particles or a lattice in a world. `World.add` makes one. */
+/** Particles, a lattice, a cloth or a collider in a world. `World.add` makes one. */
 export class Body<K extends Kind = Kind> {
   #vertices: Vertices | undefined;
 
@@ -36,12 +37,12 @@ export class Body<K extends Kind = Kind> {
     this.id = id;
   }
 
-  /** Particles or nodes. */
+  /** Particles, nodes or the vertices of a cloth's mesh. A collider has none. */
   get count(): number {
     return checked(wasm.body_count(this.world.address, this.id));
   }
 
-  /** Coordinates in a position: 2 for particles, 3 for a lattice. */
+  /** Coordinates in a position: 2 for particles, 3 for the others. */
   get dimensions(): number {
     return kinds[this.kind].dimensions;
   }
@@ -78,7 +79,10 @@ export class Body<K extends Kind = Kind> {
     checked(wasm.body_reset(this.world.changing(), this.id));
   }
 
-  /** Holds a node at a point from the next step until it is released. Call it again to move it. */
+  /**
+   * Holds a lattice's node or a cloth's vertex at a point from the next step until it is released.
+   * Call it again to move it.
+   */
   grab(node: number, x: number, y: number, z: number): void {
     checked(wasm.body_grab(this.world.address, this.id, node, x, y, z));
   }
@@ -101,6 +105,31 @@ export class Body<K extends Kind = Kind> {
     return this.#read(0, 2 * this.dimensions, options);
   }
 
+  /** A cloth's smooth normals: x, y, z for each vertex. */
+  async normals(options?: ReadOptions): Promise<Float32Array> {
+    this.#require('cloth', 'normals');
+    return this.#read(6, 3, options);
+  }
+
+  /** The largest strain of the edges at each of a cloth's vertices. 0.01 is 1% longer. */
+  async strains(options?: ReadOptions): Promise<Float32Array> {
+    this.#require('cloth', 'strains');
+    return this.#read(9, 1, options);
+  }
+
+  /** What was repaired in a cloth's mesh, and how frames of `frameTime` seconds simulate it. */
+  report(frameTime = 1 / 60): ClothReport {
+    this.#require('cloth', 'report');
+    if (!(frameTime > 0)) reject('frameTime', 'a number above 0', frameTime);
+    return reportOf(this, frameTime);
+  }
+
+  /** Where a collider is now. */
+  solid(): Solid {
+    this.#require('collider', 'solid');
+    return solidOf(this);
+  }
+
   /** Replaces whole rows of the state, from element `first` on. */
   write(rows: Numbers, first = 0): void {
     checkNumbers('rows', rows);
@@ -115,6 +144,11 @@ export class Body<K extends Kind = Kind> {
     if (!this.world.members.delete(this)) return;
     this.#vertices?.free();
     checked(wasm.body_remove(this.world.changing(), this.id));
+  }
+
+  #require(kind: Kind, method: string): void {
+    if (this.kind === kind) return;
+    throw new BillowError('bad_input', `${method}() is for a ${kind}, and this is "${this.kind}"`);
   }
 
   async #read(column: number, columns: number, options: ReadOptions = {}): Promise<Float32Array> {

@@ -1,8 +1,8 @@
 // Passes parameters to the draft of engine/world_exports.cpp, which checks their names and values.
-import { reject } from './error.js';
+import { checkOptions, reject } from './error.js';
 import { kinds, type Definitions } from './generated/tables.js';
 import type { Numbers } from './parameters.js';
-import { bytes, checked, doubles, floats, wasm } from './wasm.js';
+import { bytes, checked, doubles, floats, wasm, withWords, words } from './wasm.js';
 
 const encoder = new TextEncoder();
 
@@ -13,11 +13,10 @@ const encodedWords = new Map(
     .map((word) => [word, encoder.encode(word)]),
 );
 
-// These keys take floats. Any other takes a list of doubles, which hold every index exactly.
-const arrayKeys = new Map(
+const typesOfKeys = new Map(
   Object.entries(kinds).map(([kind, { parameters }]) => [
     kind,
-    new Set(parameters.filter(({ type }) => type === 'array').map(({ name }) => name)),
+    new Map(parameters.map(({ name, type }) => [name, type])),
   ]),
 );
 
@@ -26,7 +25,11 @@ function encode(word: string): Uint8Array {
 }
 
 /** Refuses all but an array or a typed array of numbers. */
-export function checkNumbers(key: string, value: unknown): asserts value is Numbers {
+export function checkNumbers(
+  key: string,
+  value: unknown,
+  expectation = 'an array of numbers',
+): asserts value is Numbers {
   if (Array.isArray(value)) {
     // Not `every`, which skips holes.
     for (let i = 0; i < value.length; ++i) {
@@ -37,11 +40,33 @@ export function checkNumbers(key: string, value: unknown): asserts value is Numb
     !('length' in value) ||
     /Big/.test(value.constructor.name)
   ) {
-    reject(key, 'a number, a word or an array of numbers', value);
+    reject(key, expectation, value);
   }
 }
 
+function stageMesh(key: string, mesh: unknown): void {
+  if (Array.isArray(mesh) || ArrayBuffer.isView(mesh) || !('positions' in Object(mesh))) {
+    reject(key, 'an object with positions and triangles', mesh);
+  }
+  checkOptions(mesh, ['positions', 'triangles', 'uvs']);
+  const { positions, triangles, uvs = [] } = mesh as Record<string, unknown>;
+  checkNumbers(`${key}.positions`, positions);
+  checkNumbers(`${key}.triangles`, triangles);
+  checkNumbers(`${key}.uvs`, uvs);
+  // Storing such a number as an index would quietly make it another.
+  const odd = triangles.findIndex((index) => index >>> 0 !== index);
+  if (odd >= 0) reject(`${key}.triangles[${odd}]`, "a vertex's index", triangles[odd]);
+  withWords(positions.length + triangles.length + uvs.length, (address) => {
+    const first = address >> 2;
+    floats.set(positions, first);
+    words.set(triangles, first + positions.length);
+    floats.set(uvs, first + positions.length + triangles.length);
+    checked(wasm.stage_mesh(address, positions.length, triangles.length, uvs.length));
+  });
+}
+
 function stageValue(kind: keyof Definitions, key: string, value: unknown): void {
+  const type = typesOfKeys.get(kind)?.get(key);
   if (value === null) {
     wasm.stage_none();
   } else if (typeof value === 'number') {
@@ -52,9 +77,12 @@ function stageValue(kind: keyof Definitions, key: string, value: unknown): void 
     const text = encode(value);
     const address = checked(wasm.stage_text(text.length));
     bytes.set(text, address);
+  } else if (type === 'mesh') {
+    stageMesh(key, value);
   } else {
-    checkNumbers(key, value);
-    if (arrayKeys.get(kind)?.has(key)) {
+    checkNumbers(key, value, 'a number, a word or an array of numbers');
+    // Arrays take floats. Lists take doubles, which hold every index exactly.
+    if (type === 'array') {
       const address = checked(wasm.stage_array(value.length));
       floats.set(value, address >> 2);
     } else {

@@ -1,13 +1,43 @@
 // The shape of the tables that the build generates from include/billow/bodies.hpp.
 
-export type Numbers = readonly number[] | Float32Array | Float64Array | Int32Array | Uint32Array;
+export type Numbers =
+  | readonly number[]
+  | Float32Array
+  | Float64Array
+  | Int32Array
+  | Uint32Array
+  | Uint16Array
+  | Uint8Array;
+
+/** A triangle mesh as an artist made it. Seams, duplicates and faces without area are fine. */
+export interface MeshData {
+  /** x, y, z of each vertex. */
+  readonly positions: Numbers;
+  /** Three vertex indices for each triangle. */
+  readonly triangles: Numbers;
+  /**
+   * u, v of each vertex, or of each corner of each triangle. The warp runs along u. Where both
+   * lengths are equal, they are taken to be the corners'.
+   */
+  readonly uvs?: Numbers;
+}
 
 /** A parameter's value. Null means none. */
 export type Value = number | boolean | string | Numbers | null;
 
 export interface ParameterInfo {
   readonly name: string;
-  readonly type: 'number' | 'integer' | 'pair' | 'count' | 'pins' | 'array';
+  readonly type:
+    | 'number'
+    | 'integer'
+    | 'numbers'
+    | 'integers'
+    | 'warp_weft'
+    | 'choice'
+    | 'count'
+    | 'pins'
+    | 'array'
+    | 'mesh';
   readonly default: Value;
   /** It may be null. */
   readonly optional: boolean;
@@ -23,7 +53,7 @@ export interface ParameterInfo {
   readonly switched_on: number;
   /** Changing it returns the body to its start. */
   readonly restarts: boolean;
-  /** Numbers in a row of an array. */
+  /** Numbers in a list of fixed length, or in a row of an array. */
   readonly columns: number;
   readonly help: string;
 }

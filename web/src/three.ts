@@ -12,9 +12,12 @@ import {
 } from 'three';
 
 import { canRunEngine } from './adapter.js';
-import type { Body } from './body.js';
+import type { Body, BodyOptions } from './body.js';
+import { locateSolid, solidMesh } from './cloth.js';
 import { checkOptions, reject } from './error.js';
+import { copyLooks, meshOf } from './three-geometry.js';
 import type { Vertices } from './vertices.js';
+import { floats } from './wasm.js';
 import { createWorld as createPlainWorld, type World, type WorldOptions } from './world.js';
 
 /** A `WebGPURenderer` or a `WebGLRenderer`. */
@@ -82,6 +85,13 @@ const surfaceAttributes = [
   { name: 'normal', stream: 1, column: 0, size: 3 },
 ];
 
+const attributesOfKind = {
+  particles: particleAttributes,
+  lattice: surfaceAttributes,
+  cloth: [...surfaceAttributes, { name: 'strain', stream: 1, column: 3, size: 1 }],
+  collider: [],
+};
+
 // A draw range that renderers skip. With zero they draw, and Chromium warns of it.
 const nothing = -1;
 
@@ -99,6 +109,8 @@ export class BodyGeometry extends BufferGeometry {
   constructor(body: Body) {
     super();
     if (!(body as Body | undefined)?.world) reject('body', 'a body from world.add', body);
+    if (body.kind === 'collider')
+      reject('body', 'no collider; ColliderMesh draws those', body.kind);
     this.#body = body;
     if (body.world.device) {
       this.#backend =
@@ -146,8 +158,11 @@ export class BodyGeometry extends BufferGeometry {
     this.#layout = vertices.revision;
     this.#streams = [];
     this.setDrawRange(0, vertices.count > 0 ? Infinity : nothing);
-    const attributes = this.#body.dimensions === 2 ? particleAttributes : surfaceAttributes;
-    for (const { name, stream: index, column, size } of attributes) {
+    // Attributes that were added for another mesh no longer fit.
+    for (const [name, { count }] of Object.entries(this.attributes)) {
+      if (count !== vertices.count) this.deleteAttribute(name);
+    }
+    for (const { name, stream: index, column, size } of attributesOfKind[this.#body.kind]) {
       const stream = (this.#streams[index] ??= new Stream(vertices, index));
       const buffer = vertices.buffer(index);
       if (buffer && this.#backend) this.#backend.get(stream).buffer = buffer;
@@ -163,9 +178,9 @@ class PointGeometry extends BodyGeometry {
   }
 }
 
-/** A lattice as a surface, with `position`, `normal`, `uv` and `speed` attributes. */
+/** A lattice or a cloth, with `position`, `normal`, `uv`, `speed` and, for cloth, `strain`. */
 export class BodyMesh extends Mesh<BodyGeometry> {
-  constructor(body: Body, material?: Material) {
+  constructor(body: Body, material?: Material | Material[]) {
     super(new BodyGeometry(body), material);
     if (body.dimensions === 2) reject('body', 'a surface; BodyPoints draws others', body.kind);
     this.frustumCulled = false;
@@ -175,6 +190,67 @@ export class BodyMesh extends Mesh<BodyGeometry> {
   override updateMatrixWorld(force?: boolean): void {
     this.geometry.update();
     super.updateMatrixWorld(force);
+  }
+}
+
+/** A new cloth in `world` with the shape of `geometry`, which is copied and left as it is. */
+export class ClothMesh extends BodyMesh {
+  readonly body: Body<'cloth'>;
+
+  constructor(
+    world: World,
+    geometry: BufferGeometry,
+    material?: Material | Material[],
+    parameters: Omit<BodyOptions<'cloth'>, 'mesh'> = {},
+  ) {
+    if (!(world as World | undefined)?.members) reject('world', 'a world from createWorld', world);
+    const body = world.add('cloth', { ...parameters, mesh: meshOf(geometry) });
+    try {
+      super(body, material);
+    } catch (error) {
+      body.remove();
+      throw error;
+    }
+    this.body = body;
+    copyLooks(geometry, this.geometry);
+  }
+}
+
+/** A collider, which it follows in place and shape. A plane extends `planeReach` from its point. */
+export class ColliderMesh extends Mesh {
+  readonly #body: Body;
+  readonly #planeReach: number;
+  readonly #form = new Float32Array(5).fill(NaN);
+
+  constructor(body: Body<'collider'>, material?: Material, planeReach = 10) {
+    super(undefined, material);
+    if ((body as Body | undefined)?.kind !== 'collider') reject('body', 'a collider', body);
+    this.#body = body;
+    this.#planeReach = planeReach;
+    this.matrixAutoUpdate = false;
+    this.#follow();
+  }
+
+  override updateMatrixWorld(force?: boolean): void {
+    if (this.#body.removed) this.visible = false;
+    else this.#follow();
+    super.updateMatrixWorld(force);
+  }
+
+  #follow(): void {
+    const at = locateSolid(this.#body);
+    this.matrix.fromArray(floats, at);
+    this.matrixWorldNeedsUpdate = true;
+    let same = true;
+    for (let i = 0; i < this.#form.length; ++i) same &&= this.#form[i] === floats[at + 16 + i];
+    if (same) return;
+    this.#form.set(floats.subarray(at + 16, at + 16 + this.#form.length));
+    const { positions, normals, triangles } = solidMesh(this.#body, this.#planeReach);
+    this.geometry.dispose();
+    this.geometry = new BufferGeometry()
+      .setIndex(new BufferAttribute(triangles, 1))
+      .setAttribute('position', new BufferAttribute(positions, 3))
+      .setAttribute('normal', new BufferAttribute(normals, 3));
   }
 }
 

@@ -4,7 +4,8 @@ import { checked, floats, wasm, withWords, wordAt, words } from './wasm.js';
 
 /**
  * A body as vertex buffers, kept where the body lives. A stream has four floats for each element.
- * Particles have one: x, y, vx, vy. A lattice has two: x, y, z, speed; and its normal, 0.
+ * Particles have one: x, y, vx, vy. A lattice has two: x, y, z, speed; and its normal, 0. A
+ * cloth has the same two, with its strain in place of the 0.
  */
 export class Vertices {
   readonly #body: Body;
@@ -23,7 +24,7 @@ export class Vertices {
 
   /**
    * Brings the streams up to date. Call it before reading anything
-   * else here. A lattice is shown as it was `lead` seconds before the last step; by default the
+   * else here. A surface is shown as it was `lead` seconds before the last step; by default the
    * value given last, which starts at zero.
    */
   update(lead = this.#lead): void {

@@ -1,7 +1,7 @@
 // Loads the engine, and is the JavaScript side of engine/calls.hpp. All worlds share one instance.
 import { BillowError, errorKinds } from './error.js';
 import { packedModule } from './generated/module.js';
-import type { Value } from './parameters.js';
+import type { MeshData, Value } from './parameters.js';
 
 type Address = number;
 /** Negative when the call threw: pass it to `checked`. */
@@ -21,6 +21,7 @@ interface Exports {
   stage_text(bytes: number): Result;
   stage_list(count: number): Result;
   stage_array(count: number): Result;
+  stage_mesh(words: Address, coordinates: number, indices: number, uvs: number): Result;
   draft_new(kind: number): Result;
   draft_copy(world: Address, body: number): Result;
   draft_set(): Result;
@@ -52,6 +53,11 @@ interface Exports {
   body_steer(world: Address, particles: number, count: number): Result;
   body_springs(world: Address, lattice: number): Result;
 
+  cloth_report(world: Address, cloth: number, frameTime: number): Result;
+  cloth_warnings(world: Address, cloth: number, frameTime: number): Result;
+  collider_solid(world: Address, collider: number): Result;
+  collider_mesh(world: Address, collider: number, planeReach: number): Result;
+
   vertices_new(world: Address, body: number): Result;
   vertices_free(vertices: Address): void;
   vertices_update(vertices: Address, lead: number): Result;
@@ -63,6 +69,8 @@ interface Exports {
   viewer_resize(viewer: Address, width: number, height: number): void;
   clock_advance(viewer: Address, elapsed: number, stepCost: number): number;
   camera_frame(viewer: Address, world: Address, lattice: number): Result;
+  viewer_bounds(viewer: Address, world: Address): Result;
+  camera_frame_bounds(viewer: Address): void;
   camera_orbit(viewer: Address, x: number, y: number): void;
   camera_pan(viewer: Address, x: number, y: number): void;
   camera_zoom(viewer: Address, notches: number): void;
@@ -75,6 +83,14 @@ interface Exports {
     y: number,
     reach: number,
   ): number;
+  camera_ray(viewer: Address, world: Address, x: number, y: number): Result;
+  camera_cast(
+    viewer: Address,
+    world: Address,
+    cloth: number,
+    positions: Address,
+    numbers: number,
+  ): Result;
   camera_drag(viewer: Address, x: number, y: number): void;
   quality_start(viewer: Address, count: number, cap: number): void;
   quality_observe(viewer: Address, frameTime: number, workTime: number): Result;
@@ -91,7 +107,7 @@ export let words: Uint32Array<ArrayBuffer>;
 export let floats: Float32Array<ArrayBuffer>;
 export let doubles: Float64Array<ArrayBuffer>;
 
-let given: Value = null;
+let given: Value | MeshData = null;
 let failure = new BillowError('bad_input', '');
 let loading: Promise<void> | undefined;
 const decoder = new TextDecoder();
@@ -118,7 +134,7 @@ export function checked(result: Result): number {
 }
 
 /** The value that the last call gave. */
-export function takeValue(): Value {
+export function takeValue(): Value | MeshData {
   const value = given;
   given = null;
   return value;
@@ -155,6 +171,20 @@ const valueImports = {
   },
   take_array(numbers: Address, count: number) {
     given = floats.slice(numbers >> 2, (numbers >> 2) + count);
+  },
+  take_mesh(
+    positions: Address,
+    coordinates: number,
+    triangles: Address,
+    indices: number,
+    uvs: Address,
+    uvCount: number,
+  ) {
+    given = {
+      positions: floats.slice(positions >> 2, (positions >> 2) + coordinates),
+      triangles: words.slice(triangles >> 2, (triangles >> 2) + indices),
+      uvs: floats.slice(uvs >> 2, (uvs >> 2) + uvCount),
+    };
   },
   take_error(kind: number, key: Address, length: number) {
     const message = takeValue() as string;

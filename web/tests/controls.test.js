@@ -37,15 +37,19 @@ async function assertStandsStill(page) {
 describe('the controls', () => {
   const open = useBrowser('webgl');
 
-  test('the panel has a row for every parameter that the canvas does not set', () =>
+  test('the panel has a row for every parameter that the canvas or the scene does not set', () =>
     open(blank, {}, async (page) => {
-      for (const [scene, { parameters }] of Object.entries(kinds)) {
+      const layout = ['sheet_size', 'rotate', 'translate', 'pin_region', 'pin_velocity'];
+      for (const [scene, { parameters }, expected] of [
+        ['particles', kinds.particles, ['box', 'pointer']],
+        ['lattice', kinds.lattice, []],
+        ['flag', kinds.cloth, ['mesh', ...layout]],
+      ]) {
         await addView(page, { scene, paused: '' });
         const labels = (await page.locator('.lil-name').allTextContents()).join();
         const missing = parameters.filter(
           ({ name }) => !labels.includes(name.replaceAll('_', ' ')),
         );
-        const expected = scene === 'particles' ? ['box', 'pointer'] : [];
         assert.deepEqual(
           missing.map(({ name }) => name),
           expected,
@@ -55,7 +59,7 @@ describe('the controls', () => {
     }));
 
   test('the panel changes the body, and the URL brings its settings back', () =>
-    open(`${demo}?${small}&utm_source=a`, { reducedMotion: 'reduce' }, async (page) => {
+    open(`${demo}&${small}&utm_source=a`, { reducedMotion: 'reduce' }, async (page) => {
       await findView(page);
       await page.getByLabel('Settings').click();
       await type(page, 'cols', '14');
@@ -131,21 +135,30 @@ describe('the controls', () => {
     }));
 
   test('a bad value in the URL is shown as text, with a way on', () =>
-    open(`${demo}?lattice.cols=<b>x</b>`, {}, async (page) => {
+    open(`${demo}&lattice.cols=<b>x</b>`, {}, async (page) => {
       await assert.rejects(findView(page), /cols must be a whole number/);
       assert.match(await page.getByRole('alert').innerText(), /^cols must be .* not "<b>x<\/b>"$/);
       await look(page, 'error');
       await page.getByRole('button', { name: 'default settings' }).click();
       await findView(page);
-      assert.equal(await get(page, 'cols'), 56);
+      assert.equal(await get(page, 'fabric'), 'flag-nylon');
       assert.equal(await page.getByRole('alert').isVisible(), false);
     }));
+
+  test("a URL's counts are held to the panel's range", async () => {
+    for (const [query, message] of [
+      ['substeps=10000&sweeps=10000', /substeps must be at most 32 in a URL, not 10000/],
+      ['flag.sheet_vertices=[2,4000]', /sheet_vertices must be at most 512 in a URL, not 4000/],
+    ]) {
+      await open(`${demo}&${query}`, {}, (page) => assert.rejects(findView(page), message));
+    }
+  });
 
   test('a bad attribute rejects, sends an event and is shown', () =>
     open(blank, {}, async (page) => {
       await addView(page, { paused: '' });
       for (const [name, value, message] of [
-        ['scene', 'jelly', /^scene must be "particles" or "lattice".*, not "jelly"/],
+        ['scene', 'jelly', /^scene must be "flag" .* or "particles", not "jelly"/],
         ['backend', 'gpu', /^backend "gpu" needs WebGPU/],
         ['settings', 'stifness=1', /"stifness"; the nearest is "stiffness"/],
         ['settings', 'latice.cols=1', /"latice.cols"/],
@@ -213,7 +226,7 @@ describe('the controls', () => {
     }));
 
   test('full screen, and a source link that leads to the source', () =>
-    open(`${demo}?${small}`, { reducedMotion: 'reduce' }, async (page) => {
+    open(`${demo}&${small}`, { reducedMotion: 'reduce' }, async (page) => {
       await findView(page);
       await page.getByLabel('Full screen').click();
       await page.waitForFunction(() => document.fullscreenElement === view);

@@ -34,7 +34,7 @@ function assertColour(actual, expected, tolerance) {
 
 function testDrawing(open, graphics, backend) {
   test('the demo page runs both scenes from a sub-path, and says on what', () =>
-    open(`${demo}?particles.count=2500`, { scripts: [spyOnGraphics] }, async (page) => {
+    open(`${demo}&particles.count=2500`, { scripts: [spyOnGraphics] }, async (page) => {
       await findView(page);
       await page.waitForFunction(() => view.stats.fps > 0 && view.stats.solver > 0);
       const readout = await page.locator('#readout').innerText();
@@ -201,7 +201,7 @@ describe('with WebGPU', () => {
     }));
 
   test('?cpu runs on WebAssembly', () =>
-    open(`${demo}?cpu`, { scripts: [spyOnGraphics] }, async (page) => {
+    open(`${demo}&cpu`, { scripts: [spyOnGraphics] }, async (page) => {
       await findView(page);
       assert.equal(await page.locator('#backend').innerText(), 'WebAssembly');
       assert.equal(await page.evaluate(() => spy.devices.length), 0);

@@ -4,7 +4,14 @@ import { BillowError } from '../error.js';
 import { Chrome } from './chrome.js';
 import { Panel } from './panel.js';
 import { Session } from './session.js';
-import { clearQuery, readAttributes, readQuery, writeQuery, type Settings } from './settings.js';
+import {
+  clearQuery,
+  readAttributes,
+  readQuery,
+  writeQuery,
+  type Settings,
+  type Values,
+} from './settings.js';
 import type { Stats } from './stats.js';
 
 export type { Stats };
@@ -25,6 +32,7 @@ export class BillowView extends (Base as typeof HTMLElement) {
     'settings',
     'backend',
     'surface',
+    'strain',
     'paused',
     'source',
   ];
@@ -37,7 +45,10 @@ export class BillowView extends (Base as typeof HTMLElement) {
       this.paused = !this.paused;
     },
     toggleSurface: () => {
-      this.#showSurface(!this.#settings?.surface);
+      this.#switchView('surface', !this.#settings?.surface);
+    },
+    toggleStrain: () => {
+      this.#switchView('strain', !this.#settings?.strain);
     },
     reset: () => {
       this.reset();
@@ -66,7 +77,7 @@ export class BillowView extends (Base as typeof HTMLElement) {
     return starting.then(() => (this.#starting === starting ? undefined : this.ready));
   }
 
-  /** The body that is shown. A new scene, or a lost device, replaces it. */
+  /** The body that is shown, or the first cloth. A new scene, or a lost device, replaces it. */
   get body(): Body | null {
     return this.#session?.body ?? null;
   }
@@ -90,7 +101,7 @@ export class BillowView extends (Base as typeof HTMLElement) {
     const settings = this.#settings;
     if (!session || !settings) throw new BillowError('bad_input', 'await ready before calling set');
     try {
-      session.set(parameters);
+      session.set(parameters as Values);
       Object.assign(settings.parameters[settings.scene], structuredClone(parameters));
       this.#chrome.notify('');
       this.#share();
@@ -102,7 +113,7 @@ export class BillowView extends (Base as typeof HTMLElement) {
     }
   }
 
-  /** Returns the body to its start. */
+  /** Returns the scene to its start. */
   reset(): void {
     this.#session?.reset();
   }
@@ -150,7 +161,7 @@ export class BillowView extends (Base as typeof HTMLElement) {
     if (name === 'source') this.#chrome.showSource(value);
     else if (!this.#connection || value === before) return;
     else if (name === 'paused') this.#updateActivity();
-    else if (name === 'surface') this.#showSurface(value !== null);
+    else if (name === 'surface' || name === 'strain') this.#switchView(name, value !== null);
     else this.#restart();
   }
 
@@ -232,15 +243,15 @@ export class BillowView extends (Base as typeof HTMLElement) {
   }
 
   #updateActivity(): void {
-    this.#chrome.showSwitches(this.paused, this.#settings?.surface ?? false);
+    this.#chrome.showSwitches(this.paused, this.#settings);
     this.#withSession((session) => {
       session.setActivity(this.#onScreen && !document.hidden, this.paused);
     });
   }
 
-  #showSurface(surface: boolean): void {
+  #switchView(view: 'surface' | 'strain', on: boolean): void {
     if (!this.#settings) return;
-    this.#settings.surface = surface;
+    this.#settings[view] = on;
     this.#withSession((session) => {
       session.refresh();
     });

@@ -1,10 +1,11 @@
 // The element's shadow tree: buttons, readout and messages. All text is set as text.
-import type { Kind } from '../body.js';
-import { kindNames } from '../world.js';
+import { look } from '../generated/tables.js';
 import chromeStyle from './chrome.css';
 import markup from './chrome.html';
 import panelStyle from './panel.css';
-import { stages } from './session.js';
+import { kindOf, sceneNames, type SceneName } from './scenes.js';
+import { stageOf } from './session.js';
+import type { Settings } from './settings.js';
 import type { Stats } from './stats.js';
 
 const noticeTime = 10_000; // ms
@@ -12,9 +13,10 @@ const noticeTime = 10_000; // ms
 const widthForPanel = 1100;
 
 export interface Actions {
-  show(scene: Kind): void;
+  show(scene: SceneName): void;
   togglePause(): void;
   toggleSurface(): void;
+  toggleStrain(): void;
   reset(): void;
   useDefaults(): void;
 }
@@ -39,10 +41,10 @@ export class Chrome {
     this.stage = this.#part('stage');
     this.panel = this.#part('panel');
 
-    for (const kind of kindNames.toSorted()) {
-      const button = this.#part('scenes').appendChild(withText('button', kind));
+    for (const scene of sceneNames) {
+      const button = this.#part('scenes').appendChild(withText('button', scene));
       button.onclick = () => {
-        actions.show(kind);
+        actions.show(scene);
       };
     }
     this.#part('pause').onclick = () => {
@@ -50,6 +52,9 @@ export class Chrome {
     };
     this.#part('surface').onclick = () => {
       actions.toggleSurface();
+    };
+    this.#part('strain').onclick = () => {
+      actions.toggleStrain();
     };
     this.#part('reset').onclick = () => {
       actions.reset();
@@ -68,10 +73,11 @@ export class Chrome {
       this.stage.classList.add('touched');
     };
     this.showSource(null);
+    this.#paintLegend();
   }
 
-  showScene(scene: Kind, canvas: HTMLCanvasElement): void {
-    const { solid, hint } = stages[scene];
+  showScene(scene: SceneName, canvas: HTMLCanvasElement): void {
+    const { solid, hint } = stageOf(scene);
     for (const button of this.#part('scenes').children) {
       button.ariaPressed = String(button.textContent === scene);
     }
@@ -79,16 +85,20 @@ export class Chrome {
     this.stage.className = solid ? 'solid' : '';
     this.stage.ariaLabel = `Simulation: ${scene}. ${hint}`;
     this.#part('hint').textContent = hint;
-    this.#part('surface').hidden = !solid;
+    this.#part('surface').hidden = scene !== 'lattice';
+    this.#part('strain').hidden = kindOf(scene) !== 'cloth';
     this.#part('failure').hidden = true;
     this.panel.style.visibility = '';
     if (!this.#panelPlaced) this.#openPanel(this.stage.clientWidth >= widthForPanel);
   }
 
-  showSwitches(paused: boolean, surface: boolean): void {
+  showSwitches(paused: boolean, settings: Settings | undefined): void {
+    const { scene = 'lattice', surface = false, strain = false } = settings ?? {};
     this.#part('pause').ariaPressed = String(paused);
     this.#part('pause').title = paused ? 'Play' : 'Pause';
     this.#part('surface').ariaPressed = String(surface);
+    this.#part('strain').ariaPressed = String(strain);
+    this.#part('legend').hidden = !strain || kindOf(scene) !== 'cloth';
   }
 
   showSource(address: string | null): void {
@@ -131,6 +141,16 @@ export class Chrome {
     this.#part('readout').hidden = true;
     this.#part('hint').textContent = '';
     this.panel.style.visibility = 'hidden';
+  }
+
+  #paintLegend(): void {
+    const { cloth_least_strain: least, cloth_full_strain: full, cloth_heat: heat } = look;
+    const legend = this.#part('legend');
+    const colours = heat.map((colour) => `color(srgb ${colour.join(' ')})`);
+    legend.style.setProperty('--heat', colours.join());
+    for (const strain of [least, Math.sqrt(least * full), full]) {
+      legend.append(withText('span', `${(100 * strain).toPrecision(1)}%`));
+    }
   }
 
   #openPanel(open: boolean): void {

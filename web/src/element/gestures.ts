@@ -1,4 +1,4 @@
-// Mouse and touch on a 3D stage: one pointer drags a node or orbits; two pan and zoom.
+// Mouse and touch on a 3D stage: one pointer drags a body or orbits; two pan and zoom.
 import type { Body } from '../body.js';
 import type { StageContext } from './stage.js';
 
@@ -10,27 +10,35 @@ const notchLengths = [100, 3, 1];
 // A notch zooms by a tenth.
 const notchesOfDoubling = Math.log(0.5) / Math.log(0.9);
 
+export interface Grip {
+  body: Body;
+  node: number;
+}
+
+/**
+ * Reads the positions, and gives a function that finds what lies at the pixel. That is called only
+ * if the press still wants it. `reach` is how far from a node the press may land.
+ */
+export type Picker = (x: number, y: number, reach: number) => Promise<() => Grip | null>;
+
 interface Touch {
   x: number;
   y: number;
   /** While `picking`, the nodes are on their way from the GPU. */
   role: 'picking' | 'drag' | 'orbit' | 'pan';
-  node: number;
+  grip: Grip | null;
 }
 
 export class Gestures {
   /** The user has placed the camera, so it is no longer fitted to the body. */
   movedCamera = false;
   readonly #context: StageContext;
-  readonly #body: Body;
-  readonly #pitch: () => number;
+  readonly #picker: Picker;
   readonly #touches = new Map<number, Touch>();
 
-  /** `pitch` gives the CSS px between nodes. */
-  constructor(context: StageContext, body: Body, pitch: () => number) {
+  constructor(context: StageContext, picker: Picker) {
     this.#context = context;
-    this.#body = body;
-    this.#pitch = pitch;
+    this.#picker = picker;
     const canvas = context.renderer.domElement;
     const options = { signal: context.signal, passive: false };
     canvas.addEventListener('pointerdown', this.#press, options);
@@ -59,7 +67,7 @@ export class Gestures {
     const pans = this.#touches.size > 0 || event.button !== 0 || event.shiftKey;
     // A node moves only in a step, so a paused stage always orbits.
     const role = pans ? 'pan' : this.#context.paused ? 'orbit' : 'picking';
-    const touch: Touch = { x: event.offsetX, y: event.offsetY, role, node: -1 };
+    const touch: Touch = { x: event.offsetX, y: event.offsetY, role, grip: null };
     this.#touches.set(event.pointerId, touch);
     if (role !== 'picking') return;
     this.#pick(event, touch).catch((error: unknown) => {
@@ -69,18 +77,17 @@ export class Gestures {
 
   async #pick({ pointerId, pointerType }: PointerEvent, touch: Touch): Promise<void> {
     const { x, y } = touch;
-    const positions = await this.#body.positions();
+    const find = await this.#picker(x, y, pointerType === 'touch' ? touchReach : mouseReach);
     const { viewer, signal } = this.#context;
     if (signal.aborted || touch.role !== 'picking') return;
-    const reach = Math.max(pointerType === 'touch' ? touchReach : mouseReach, this.#pitch());
-    touch.node = viewer.pick(positions, x, y, reach);
-    if (touch.node < 0) {
+    touch.grip = find();
+    if (!touch.grip) {
       touch.role = 'orbit';
       viewer.orbit(touch.x - x, touch.y - y);
       if (touch.x !== x || touch.y !== y) this.#cameraMoved();
     } else if (this.#touches.get(pointerId) === touch) {
       this.#become(touch, 'drag');
-      viewer.drag(this.#body, touch.node, touch.x, touch.y);
+      this.#drag(touch, touch.x, touch.y);
     }
   }
 
@@ -90,7 +97,7 @@ export class Gestures {
     const { viewer } = this.#context;
     const { offsetX: x, offsetY: y } = event;
     if (touch.role === 'drag') {
-      viewer.drag(this.#body, touch.node, x, y);
+      this.#drag(touch, x, y);
     } else if (touch.role === 'orbit') {
       viewer.orbit(x - touch.x, y - touch.y);
       this.#cameraMoved();
@@ -120,8 +127,14 @@ export class Gestures {
     this.#cameraMoved();
   };
 
+  // A body can be made smaller in the middle of a drag.
+  #drag({ grip }: Touch, x: number, y: number): void {
+    if (grip && grip.node < grip.body.count) this.#context.viewer.drag(grip.body, grip.node, x, y);
+  }
+
   #become(touch: Touch, role: Touch['role']): void {
-    if (touch.role === 'drag') this.#body.release(touch.node);
+    const grip = touch.role === 'drag' ? touch.grip : null;
+    if (grip && grip.node < grip.body.count) grip.body.release(grip.node);
     touch.role = role;
     this.#context.renderer.domElement.classList.toggle('dragging', role === 'drag');
   }

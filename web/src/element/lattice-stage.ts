@@ -88,7 +88,13 @@ export class LatticeStage implements Stage {
   constructor(context: StageContext, parameters: Values) {
     this.#context = context;
     this.body = context.world.add('lattice', parameters);
-    this.#gestures = new Gestures(context, this.body, () => this.#pitch);
+    this.#gestures = new Gestures(context, async (x, y, reach) => {
+      const positions = await this.body.positions();
+      return () => {
+        const node = context.viewer.pick(positions, x, y, Math.max(reach, this.#pitch));
+        return node < 0 ? null : { body: this.body, node };
+      };
+    });
     this.#scene.add(this.#floor);
     context.renderer.sortObjects = false;
   }

@@ -21,7 +21,7 @@ function scaleOf({ panel: [low, high], logarithmic, type }: ParameterInfo) {
   const shift = low > 0 ? 0 : (high - low) / 1000 - low;
   const warp = (value: number) => (logarithmic ? Math.log(Math.max(value, low) + shift) : value);
   const unwarp = (warped: number) => (logarithmic ? Math.exp(warped) - shift : warped);
-  const whole = type === 'integer' || type === 'count';
+  const whole = type === 'integer' || type === 'integers' || type === 'count';
   const decimals = whole ? 0 : Math.max(Math.ceil(2 - Math.log10(high - low)), 0) + 1;
   return {
     steps: whole && !logarithmic ? high - low : sliderSteps,
@@ -29,7 +29,8 @@ function scaleOf({ panel: [low, high], logarithmic, type }: ParameterInfo) {
     valueAt(travel: number) {
       const value = unwarp(warp(low) + travel * (warp(high) - warp(low)));
       if (travel === 0 || travel === 1) return travel === 0 ? low : high;
-      return Number(Number(value.toPrecision(3)).toFixed(decimals));
+      const rounded = Number(value.toPrecision(3));
+      return logarithmic && low > 0 && !whole ? rounded : Number(rounded.toFixed(decimals));
     },
   };
 }
@@ -65,31 +66,39 @@ export class Panel {
       this.#host.change(name, value);
     };
 
+    // A mesh comes from a script, and not from the panel.
+    if (type === 'mesh') return;
     if (type === 'array') {
       this.#addFile(parameter, get, set);
+    } else if (type === 'choice') {
+      this.#add(parameter, name, get, [...choices]).onChange(set);
     } else if (type === 'pins') {
       const listed = () => typeof get() !== 'string';
-      this.#add(parameter, name, () => (listed() ? 'list' : get()), [...choices, 'list']).onChange(
-        (word: string) => {
+      if (choices.length > 0) {
+        this.#add(parameter, name, () => (listed() ? 'list' : get()), [
+          ...choices,
+          'list',
+        ]).onChange((word: string) => {
           set(word === 'list' ? [0] : word);
-        },
-      );
-      const list = this.#add(parameter, 'nodes', () => formatValue(get()).replace(/[[\]]/g, ''));
+        });
+      }
+      const label = choices.length > 0 ? 'nodes' : name;
+      const list = this.#add(parameter, label, () => formatValue(get()).replace(/[[\]]/g, ''));
       list.onFinishChange((text: string) => {
         set(parseValue(`[${text}]`));
       });
       this.#updates.push(() => list.show(listed()));
-    } else if (type === 'pair') {
-      // The pairs without a slider follow the canvas and the pointer.
+    } else if (type === 'numbers' || type === 'integers') {
+      // Those without a slider follow the canvas and the pointer, or lay the scene out.
       if (parameter.panel[0] === parameter.panel[1]) return;
-      for (const [axis, letter] of ['x', 'y'].entries()) {
-        const pair = () => get() as number[];
+      for (let axis = 0; axis < parameter.columns; ++axis) {
+        const list = () => get() as number[];
         this.#addNumber(
           parameter,
-          `${name} ${letter}`,
-          () => pair()[axis] ?? 0,
+          `${name} ${'xyz'.charAt(axis)}`,
+          () => list()[axis] ?? 0,
           (value) => {
-            set(typeof value === 'number' ? pair().with(axis, value) : value);
+            set(typeof value === 'number' ? list().with(axis, value) : value);
           },
         );
       }
@@ -137,7 +146,7 @@ export class Panel {
     row.onFinishChange((text: string) => {
       set(parseValue(text));
     });
-    this.#updates.push(() => row.show(typeof get() === 'number'));
+    this.#updates.push(() => row.show(typeof get() === 'number' || Array.isArray(get())));
     if (parameter.panel[0] === parameter.panel[1]) return;
 
     const scale = scaleOf(parameter);

@@ -6,14 +6,24 @@ import type { Body, Kind } from '../body.js';
 import { BillowError } from '../error.js';
 import { createWorld } from '../three.js';
 import type { World } from '../world.js';
+import { ClothStage } from './cloth-stage.js';
 import { LatticeStage } from './lattice-stage.js';
 import { ParticleStage } from './particle-stage.js';
+import { kindOf, type SceneName } from './scenes.js';
 import type { Settings, Values } from './settings.js';
 import type { Frame, Stage, StageContext, StageType } from './stage.js';
 import type { Stats } from './stats.js';
 import { Viewer } from './viewer.js';
 
-export const stages: Record<Kind, StageType> = { lattice: LatticeStage, particles: ParticleStage };
+const stages: Record<Exclude<Kind, 'collider'>, StageType> = {
+  cloth: ClothStage,
+  lattice: LatticeStage,
+  particles: ParticleStage,
+};
+
+export function stageOf(scene: SceneName): StageType {
+  return stages[kindOf(scene)];
+}
 
 // Denser screens cost much more to fill, and look no better.
 const mostPixelRatio = 2;
@@ -52,7 +62,7 @@ export class Session implements StageContext {
     if (!device && settings.backend === 'gpu') {
       throw new BillowError('no_device', 'backend "gpu" needs WebGPU, and there is no adapter');
     }
-    const { solid } = stages[settings.scene];
+    const { solid } = stageOf(settings.scene);
     const renderer = new WebGPURenderer({
       ...(device ? { device } : { forceWebGL: true }),
       antialias: solid,
@@ -110,6 +120,14 @@ export class Session implements StageContext {
     return this.#paused;
   }
 
+  get scene(): SceneName {
+    return this.#settings.scene;
+  }
+
+  get strain(): boolean {
+    return this.#settings.strain;
+  }
+
   get surface(): boolean {
     return this.#settings.surface;
   }
@@ -137,16 +155,20 @@ export class Session implements StageContext {
     this.refresh();
   }
 
-  /** Changes parameters, or throws and keeps them if the body could not be made or drawn. */
+  /** Changes every body of the scene's kind or, if one could not be made or drawn, none. */
   set(values: Values): void {
-    const body = this.body as Body<'lattice'>;
+    const bodies = this.world.bodies.filter(({ kind }) => kind === this.body.kind);
     const names = Object.keys({ ...values }) as 'cols'[];
-    const before = Object.fromEntries(names.map((name) => [name, body.get(name)]));
-    body.set(values);
+    const changed = new Map<Body, Values>();
     try {
-      body.vertices.update();
+      for (const body of bodies as Body<'lattice'>[]) {
+        const before = Object.fromEntries(names.map((name) => [name, body.get(name)]));
+        body.set(values);
+        changed.set(body, before);
+        body.vertices.update();
+      }
     } catch (error) {
-      body.set(before);
+      for (const [body, before] of changed) body.set(before);
       throw error;
     } finally {
       this.refresh();
@@ -154,7 +176,7 @@ export class Session implements StageContext {
   }
 
   reset(): void {
-    this.body.reset();
+    this.world.reset();
     this.#stage.restarted();
     this.refresh();
   }
@@ -196,7 +218,7 @@ export class Session implements StageContext {
   #raiseStage(): void {
     const { scene, parameters } = this.#settings;
     this.#fit();
-    this.#stage = new stages[scene](this, parameters[scene]);
+    this.#stage = new (stageOf(scene))(this, parameters[scene]);
     this.#stage.refresh();
   }
 

@@ -1,20 +1,22 @@
 // What a view shows, as read from its attributes and the page's URL. Values are only parsed here;
 // the engine checks them when the body is made.
-import type { Kind } from '../body.js';
-import { oneOf } from '../error.js';
+import { oneOf, reject } from '../error.js';
 import { kinds } from '../generated/tables.js';
 import type { Value } from '../parameters.js';
-import { backends, kindNames, type Backend } from '../world.js';
+import { backends, type Backend } from '../world.js';
+import { kindOf, sceneNames, type SceneName } from './scenes.js';
 
 export type Values = Record<string, Value>;
 
 export interface Settings {
-  scene: Kind;
+  scene: SceneName;
   backend: Backend;
   /** A lattice is shaded, in place of its nodes and springs. */
   surface: boolean;
+  /** Cloth is drawn as a heat map of its strain. */
+  strain: boolean;
   /** The parameters that were given, for each scene. */
-  parameters: Record<Kind, Values>;
+  parameters: Record<SceneName, Values>;
 }
 
 /** A number, a list such as [0, 600], or else a word. */
@@ -32,30 +34,31 @@ export function formatValue(value: Value): string {
 }
 
 // "lattice.cols" names its scene; "cols" belongs to the one that is shown.
-function splitKey(key: string, scene: Kind): [string, string] {
+function splitKey(key: string, scene: SceneName): [string, string] {
   const dot = key.indexOf('.');
   return dot < 0 ? [scene, key] : [key.slice(0, dot), key.slice(dot + 1)];
 }
 
 function give(settings: Settings, key: string, text: string): void {
-  const [kind, name] = splitKey(key, settings.scene);
-  settings.parameters[oneOf(`the scene in "${key}"`, kindNames, kind)][name] = parseValue(text);
+  const [scene, name] = splitKey(key, settings.scene);
+  settings.parameters[oneOf(`the scene in "${key}"`, sceneNames, scene)][name] = parseValue(text);
 }
 
 // Other keys are the page's own, or were added by whoever passed the link on.
-function isParameter(key: string, scene: Kind): boolean {
-  if (key.includes('.')) return kindNames.some((kind) => key.startsWith(`${kind}.`));
-  return kinds[scene].parameters.some(({ name }) => name === key);
+function isParameter(key: string, scene: SceneName): boolean {
+  if (key.includes('.')) return sceneNames.some((each) => key.startsWith(`${each}.`));
+  return kinds[kindOf(scene)].parameters.some(({ name }) => name === key);
 }
 
 export function readAttributes(element: Element): Settings {
   const settings: Settings = {
-    scene: oneOf('scene', kindNames, element.getAttribute('scene') ?? 'lattice'),
+    scene: oneOf('scene', sceneNames, element.getAttribute('scene') ?? 'lattice'),
     backend: oneOf('backend', backends, element.getAttribute('backend') ?? 'auto'),
     surface: element.hasAttribute('surface'),
+    strain: element.hasAttribute('strain'),
     // Without a prototype, so that no name is special.
     parameters: Object.fromEntries(
-      kindNames.map((kind) => [kind, Object.create(null)]),
+      sceneNames.map((each) => [each, Object.create(null)]),
     ) as Settings['parameters'],
   };
   for (const [key, text] of new URLSearchParams(element.getAttribute('settings') ?? '')) {
@@ -65,19 +68,38 @@ export function readAttributes(element: Element): Settings {
 }
 
 export function readQuery(settings: Settings, query: URLSearchParams): void {
-  settings.scene = oneOf('scene', kindNames, query.get('scene') ?? settings.scene);
+  settings.scene = oneOf('scene', sceneNames, query.get('scene') ?? settings.scene);
   if (query.has('cpu')) settings.backend = 'cpu';
   const view = query.get('view');
-  if (view !== null) settings.surface = oneOf('view', ['springs', 'surface'], view) === 'surface';
+  if (view !== null) {
+    oneOf('view', ['springs', 'surface', 'fabric', 'strain'], view);
+    if (view === 'springs' || view === 'surface') settings.surface = view === 'surface';
+    else settings.strain = view === 'strain';
+  }
   for (const [key, text] of query) {
-    if (isParameter(key, settings.scene)) give(settings, key, text);
+    if (!isParameter(key, settings.scene)) continue;
+    checkCost(key, settings.scene, parseValue(text));
+    give(settings, key, text);
+  }
+}
+
+// Whole numbers are what a scene's cost grows with, and a link is someone else's choice.
+function checkCost(key: string, shown: SceneName, value: Value): void {
+  const [scene, name] = splitKey(key, shown);
+  const parameter = kinds[kindOf(scene as SceneName)].parameters.find((row) => row.name === name);
+  if (!parameter || !['integer', 'integers', 'count'].includes(parameter.type)) return;
+  const [least, most] = parameter.panel;
+  for (const number of [value].flat()) {
+    if (least < most && typeof number === 'number' && number > most) {
+      reject(name, `at most ${most} in a URL`, number);
+    }
   }
 }
 
 /** Takes out of `query` all that `readQuery` reads, except for the choice of back end. */
 export function clearQuery(query: URLSearchParams): void {
   for (const key of [...query.keys()]) {
-    const known = kindNames.some((kind) => isParameter(key, kind));
+    const known = sceneNames.some((each) => isParameter(key, each));
     if (known || key === 'scene' || key === 'view') query.delete(key);
   }
 }
@@ -86,16 +108,20 @@ export function clearQuery(query: URLSearchParams): void {
 export function writeQuery(query: URLSearchParams, settings: Settings, base: Settings): void {
   clearQuery(query);
   if (settings.scene !== base.scene) query.set('scene', settings.scene);
-  if (settings.surface !== base.surface) {
+  if (kindOf(settings.scene) === 'cloth') {
+    if (settings.strain !== base.strain) query.set('view', settings.strain ? 'strain' : 'fabric');
+  } else if (settings.surface !== base.surface) {
     query.set('view', settings.surface ? 'surface' : 'springs');
   }
-  for (const kind of kindNames) {
-    for (const { name, type, default: initial } of kinds[kind].parameters) {
-      const value = settings.parameters[kind][name];
-      if (value === undefined || type === 'array') continue;
-      const { [name]: usual = initial } = base.parameters[kind];
+  for (const each of sceneNames) {
+    for (const { name, type, default: initial } of kinds[kindOf(each)].parameters) {
+      const value = settings.parameters[each][name];
+      if (value === undefined || type === 'array' || type === 'mesh') continue;
+      // A cloth scene starts from values of its own, which can differ between its cloths.
+      const { [name]: usual = kindOf(each) === 'cloth' ? undefined : initial } =
+        base.parameters[each];
       const text = formatValue(value);
-      if (text !== formatValue(usual)) query.set(`${kind}.${name}`, text);
+      if (usual === undefined || text !== formatValue(usual)) query.set(`${each}.${name}`, text);
     }
   }
 }

@@ -2,6 +2,7 @@ import type { WebGPURenderer } from 'three/webgpu';
 
 import type { Body } from '../body.js';
 import type { World } from '../world.js';
+import type { SceneName } from './scenes.js';
 import type { Values } from './settings.js';
 import type { Viewer } from './viewer.js';
 
@@ -13,7 +14,9 @@ export interface StageContext {
   /** Aborts when the session ends. */
   readonly signal: AbortSignal;
   readonly paused: boolean;
+  readonly scene: SceneName;
   readonly surface: boolean;
+  readonly strain: boolean;
   /** Asks for a frame, even while paused. */
   invalidate(): void;
   fail(error: unknown): void;
@@ -31,6 +34,7 @@ export interface Frame {
 
 /** How one kind of body is drawn and touched. */
 export interface Stage {
+  /** The first, where there are several of its kind. */
   readonly body: Body;
   /** Called at the start, and after each change of parameters, view or size. */
   refresh(): void;

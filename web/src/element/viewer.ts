@@ -1,7 +1,8 @@
-import type { PerspectiveCamera } from 'three/webgpu';
+import type { Box3, PerspectiveCamera } from 'three/webgpu';
 
 import type { Body } from '../body.js';
 import { checked, floats, takeValue, wasm, withWords } from '../wasm.js';
+import type { World } from '../world.js';
 
 /** The clock, camera and count controller of engine/viewer_exports.cpp. Pixels are CSS pixels. */
 export class Viewer {
@@ -33,6 +34,19 @@ export class Viewer {
 
   frame(lattice: Body): void {
     checked(wasm.camera_frame(this.#address, lattice.world.address, lattice.id));
+  }
+
+  /** Sets `box` to where the world's bodies start, with room for them to move. */
+  bounds(world: World, box: Box3): Box3 {
+    checked(wasm.viewer_bounds(this.#address, world.address));
+    box.min.fromArray(floats, this.#address >> 2);
+    box.max.fromArray(floats, (this.#address >> 2) + 3);
+    return box;
+  }
+
+  /** Frames what `bounds` gave last. */
+  frameBounds(): void {
+    wasm.camera_frame_bounds(this.#address);
   }
 
   orbit(x: number, y: number): void {
@@ -69,10 +83,25 @@ export class Viewer {
     });
   }
 
-  /** Holds the node that was picked last under the pixel. */
-  drag(lattice: Body, node: number, x: number, y: number): void {
+  /** Starts a ray through the pixel. It ends at the first collider that is no plane. */
+  startRay(world: World, x: number, y: number): void {
+    checked(wasm.camera_ray(this.#address, world.address, x, y));
+  }
+
+  /** The vertex where the ray meets the cloth, which then ends the ray; or -1. */
+  cast({ world, id }: Body, positions: Float32Array): number {
+    return withWords(positions.length, (address) => {
+      floats.set(positions, address >> 2);
+      return (
+        checked(wasm.camera_cast(this.#address, world.address, id, address, positions.length)) - 1
+      );
+    });
+  }
+
+  /** Holds the node or vertex that was picked last under the pixel. */
+  drag(body: Body, node: number, x: number, y: number): void {
     wasm.camera_drag(this.#address, x, y);
-    lattice.grab(node, this.#out(0), this.#out(1), this.#out(2));
+    body.grab(node, this.#out(0), this.#out(1), this.#out(2));
   }
 
   /** Starts steering a count, between 2,500 and `cap`. */

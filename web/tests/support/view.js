@@ -1,7 +1,8 @@
 // Working a <billow-view> from a test.
 import { find, look } from './browser.js';
 
-export const demo = 'build/site/index.html';
+export const front = 'build/site/index.html';
+export const demo = `${front}?scene=lattice`;
 export const blank = 'web/tests/pages/view.html';
 
 /** For waiting on a notice, which may have gone again before a slow machine looks. */

@@ -1,0 +1,39 @@
+// The benchmark's hanging cloth through the package's API, judged as every other engine is.
+import { createWorld } from 'billow-physics';
+
+import { play } from '../../bench/peers/play.js';
+import { readScene } from '../scripts/scenes.js';
+
+export async function playBillow(scene, substeps) {
+  const { side } = scene;
+  const world = await createWorld({ backend: 'cpu' });
+  const [hang] = readScene('hang').cloths;
+  const sized = { sheet_vertices: [side, side], pins: [0, side - 1], substeps };
+  const { vertices } = world.add('cloth', { ...hang, ...sized });
+  const result = play(scene, {
+    step: () => world.step(1 / 60),
+    positions() {
+      vertices.update();
+      return vertices.array(0).filter((_, i) => i % 4 < 3);
+    },
+  });
+  world.dispose();
+  return result;
+}
+
+/** The fewest substeps near `guess` that pass, and a function that gives their ms a frame. */
+export async function cheapest(playAt, guess) {
+  const passes = async (substeps) => (await playAt(substeps)).passes;
+  let substeps = guess;
+  while (!(await passes(substeps))) {
+    if (++substeps > 4 * guess) throw new Error('no number of substeps reaches equal quality');
+  }
+  if (substeps === guess) {
+    while (substeps > 1 && (await passes(substeps - 1))) --substeps;
+  }
+  const time = async () => {
+    const { frameMs } = await playAt(substeps);
+    return frameMs.reduce((a, b) => a + b) / frameMs.length;
+  };
+  return { substeps, time };
+}

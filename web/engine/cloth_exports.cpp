@@ -1,0 +1,56 @@
+// billow/cloth.hpp for JavaScript: a cloth's report, and a collider's place and surface.
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "billow/billow.hpp"
+#include "billow/view.hpp"
+#include "calls.hpp"
+
+namespace billow::web {
+
+// Gives a list of the report's numbers, in the order that src/cloth.ts reads them.
+BILLOW_EXPORT(cloth_report)
+int cloth_report(const World* world, std::uint32_t cloth, double frame_time) {
+  return guarded([&] {
+    const ClothReport report = world->report({cloth}, frame_time);
+    const auto list = [](auto... numbers) { return std::array{static_cast<double>(numbers)...}; };
+    const auto [welded, unused, empty, duplicate, reversed, branching] = report.repairs;
+    give_list(list(report.substeps, report.stretch.warp, report.stretch.weft, report.bend, welded,
+                   unused, empty, duplicate, reversed, branching));
+  });
+}
+
+// Gives the report's warnings, each with a line's end.
+BILLOW_EXPORT(cloth_warnings)
+int cloth_warnings(const World* world, std::uint32_t cloth, double frame_time) {
+  return guarded([&] {
+    std::string lines;
+    for (const std::string& warning : world->report({cloth}, frame_time).warnings)
+      lines += warning + '\n';
+    give_text(lines);
+  });
+}
+
+// The address of solid_matrix(), then the shape's number, the half size and the radius.
+BILLOW_EXPORT(collider_solid) int collider_solid(const World* world, std::uint32_t collider) {
+  return guarded([&] {
+    static std::array<float, 21> numbers;
+    const Solid solid = world->solid({collider});
+    float* next = std::ranges::copy(solid_matrix(solid), numbers.data()).out;
+    *next++ = static_cast<float>(solid.shape);
+    *std::ranges::copy(solid.half_size, next).out = solid.radius;
+    return numbers.data();
+  });
+}
+
+// Gives solid_mesh(), with the normals as its extra numbers.
+BILLOW_EXPORT(collider_mesh)
+int collider_mesh(const World* world, std::uint32_t collider, float plane_reach) {
+  return guarded([&] {
+    const SolidMesh mesh = solid_mesh(world->solid({collider}), plane_reach);
+    give_mesh(mesh.positions, mesh.triangles, mesh.normals);
+  });
+}
+
+}  // namespace billow::web

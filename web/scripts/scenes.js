@@ -1,0 +1,35 @@
+// Turns built-in scenes into the package's parameters. It knows the spellings that those files use;
+// any other becomes a key that the engine refuses.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+import { parse } from 'smol-toml';
+
+function clothOf({ sheet, pins, fabric, ...rest }) {
+  const { like, ...own } = typeof fabric === 'string' ? { like: fabric } : { ...fabric };
+  const held = pins?.region ? { pin_region: [...pins.region.min, ...pins.region.max] } : { pins };
+  return {
+    sheet_size: sheet.size,
+    sheet_vertices: sheet.vertices,
+    fabric: like,
+    ...own,
+    ...held,
+    ...rest,
+  };
+}
+
+function colliderOf(table) {
+  const shape = ['plane', 'sphere', 'capsule', 'box'].find((word) => word in table);
+  const { [shape]: sizes, ...rest } = table;
+  return { shape, ...sizes, ...rest };
+}
+
+/** The cloths and colliders of scenes/NAME.toml. */
+export function readScene(name) {
+  const text = readFileSync(join(import.meta.dirname, `../../scenes/${name}.toml`), 'utf8');
+  const { cloth, collider = [], gravity, wind } = parse(text);
+  return {
+    cloths: cloth.map((table) => clothOf({ gravity, wind, ...table })),
+    colliders: collider.map(colliderOf),
+  };
+}

@@ -1,0 +1,95 @@
+// The JavaScript side of engine/cloth_exports.cpp.
+import type { Body } from './body.js';
+import { kinds, type Definitions } from './generated/tables.js';
+import { checked, floats, takeValue, wasm } from './wasm.js';
+
+/** What was changed for simulation. The cloth's state keeps the mesh's own vertices and order. */
+export interface Repairs {
+  /** Joined to another at the same place. */
+  weldedVertices: number;
+  /** In no face; they stay where they are. */
+  unusedVertices: number;
+  /** Without area; dropped. */
+  emptyFaces: number;
+  /** Dropped, whichever way they wind. */
+  duplicateFaces: number;
+  /** Wound against their neighbours. */
+  reversedFaces: number;
+  /** In more than two faces; only two of those resist bending. */
+  branchingEdges: number;
+}
+
+export interface ClothReport {
+  repairs: Repairs;
+  /** In a frame. */
+  substeps: number;
+  /** What those substeps deliver along warp and weft, in N/m. */
+  stretch: [number, number];
+  /** What they deliver, in N·m. */
+  bend: number;
+  /** Whole sentences: one that sums up any repairs, and one for each likely mistake. */
+  warnings: string[];
+}
+
+/**
+ * A collider in world space. Spheres, capsules and boxes are all the points within `radius` of a box
+ * of `halfSize`. A capsule lies along its own y, and a plane faces it.
+ */
+export interface Solid {
+  shape: Definitions['collider']['shape'];
+  /** From the collider's own space to the world, column after column. */
+  matrix: number[];
+  halfSize: number[];
+  radius: number;
+}
+
+const shapes = kinds.collider.parameters.find(({ name }) => name === 'shape')?.choices ?? [];
+
+export function reportOf({ world, id }: Body, frameTime: number): ClothReport {
+  checked(wasm.cloth_warnings(world.address, id, frameTime));
+  const warnings = (takeValue() as string).split('\n').slice(0, -1);
+  checked(wasm.cloth_report(world.address, id, frameTime));
+  const numbers = takeValue() as number[];
+  const next = () => numbers.shift() ?? 0;
+  return {
+    substeps: next(),
+    stretch: [next(), next()],
+    bend: next(),
+    repairs: {
+      weldedVertices: next(),
+      unusedVertices: next(),
+      emptyFaces: next(),
+      duplicateFaces: next(),
+      reversedFaces: next(),
+      branchingEdges: next(),
+    },
+    warnings,
+  };
+}
+
+/** Where in `floats` the collider's matrix lies, and after it the five numbers of its form. */
+export function locateSolid({ world, id }: Body): number {
+  return checked(wasm.collider_solid(world.address, id)) >> 2;
+}
+
+export function solidOf(collider: Body): Solid {
+  const at = locateSolid(collider);
+  const numbers = Array.from(floats.subarray(at, at + 21));
+  return {
+    shape: shapes[numbers[16] ?? 0] as Solid['shape'],
+    matrix: numbers.slice(0, 16),
+    halfSize: numbers.slice(17, 20),
+    radius: numbers[20] ?? 0,
+  };
+}
+
+/** A collider's surface in its own space. A plane extends `planeReach` from its point. */
+export function solidMesh({ world, id }: Body, planeReach: number) {
+  checked(wasm.collider_mesh(world.address, id, planeReach));
+  const mesh = takeValue() as {
+    positions: Float32Array;
+    triangles: Uint32Array;
+    uvs: Float32Array;
+  };
+  return { positions: mesh.positions, triangles: mesh.triangles, normals: mesh.uvs };
+}

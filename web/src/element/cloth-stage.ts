@@ -1,0 +1,137 @@
+import {
+  Box3,
+  DirectionalLight,
+  HemisphereLight,
+  PerspectiveCamera,
+  Scene,
+  Sphere,
+} from 'three/webgpu';
+
+import type { Body } from '../body.js';
+import { clothScenes } from '../generated/scenes.js';
+import { look } from '../generated/tables.js';
+import { BodyMesh, ColliderMesh } from '../three.js';
+import {
+  colliderMaterial,
+  dye,
+  fabricMaterial,
+  groundMaterial,
+  strainMaterial,
+} from './cloth-materials.js';
+import { Gestures, type Grip } from './gestures.js';
+import type { ClothScene } from './scenes.js';
+import type { Values } from './settings.js';
+import type { Stage, StageContext } from './stage.js';
+
+const shadowPixels = 1024;
+// Of the sun's shadows and of a plane, in radii of what the camera frames.
+const shadowReach = 1.3;
+const planeReach = 2;
+
+/** One of the built-in cloth scenes. Parameters go to each of its cloths. */
+export class ClothStage implements Stage {
+  static readonly solid = true;
+  static readonly hint = 'Drag the cloth. Drag the background to orbit.';
+
+  readonly body: Body<'cloth'>;
+  readonly #context: StageContext;
+  readonly #gestures: Gestures;
+  readonly #scene = new Scene();
+  readonly #camera = new PerspectiveCamera();
+  readonly #sun = new DirectionalLight(0xfff6e8, 2.3);
+  readonly #heat = strainMaterial();
+  readonly #cloths;
+
+  constructor(context: StageContext, parameters: Values) {
+    const { world, renderer, viewer } = (this.#context = context);
+    const { cloths, colliders } = clothScenes[context.scene as ClothScene];
+    this.#cloths = cloths.map((given) => {
+      const body = world.add('cloth', { ...given, ...parameters });
+      const fabric = fabricMaterial();
+      const mesh = new BodyMesh(body, fabric);
+      mesh.castShadow = mesh.receiveShadow = true;
+      this.#scene.add(mesh);
+      return { body, fabric, mesh };
+    });
+    this.body = world.bodies[0] as Body<'cloth'>;
+    this.#gestures = new Gestures(context, (x, y) => this.#pick(x, y));
+
+    const solids = colliders.map((given) => world.add('collider', given));
+    const { radius } = viewer.bounds(world, new Box3()).getBoundingSphere(new Sphere());
+    const [paint, ground] = [colliderMaterial(), groundMaterial(planeReach * radius)];
+    for (const body of solids) {
+      const flat = body.get('shape') === 'plane';
+      const mesh = new ColliderMesh(body, flat ? ground : paint, planeReach * radius);
+      mesh.castShadow = !flat;
+      mesh.receiveShadow = true;
+      this.#scene.add(mesh);
+    }
+    renderer.shadowMap.enabled = this.#sun.castShadow = true;
+    this.#sun.shadow.mapSize.setScalar(shadowPixels);
+    this.#scene.add(this.#sun, this.#sun.target, new HemisphereLight(0xdde6ff, 0x606078, 1.3));
+  }
+
+  refresh(): void {
+    const { viewer, world, strain } = this.#context;
+    const bounds = viewer.bounds(world, new Box3());
+    if (!this.#gestures.movedCamera) viewer.frameBounds();
+    this.#aimSun(bounds.getBoundingSphere(new Sphere()));
+    for (const { body, fabric, mesh } of this.#cloths) {
+      dye(fabric, look.fabrics[body.get('fabric')]);
+      mesh.material = strain ? this.#heat : fabric;
+    }
+  }
+
+  restarted(): void {
+    this.#gestures.forget();
+  }
+
+  draw(): void {
+    const { viewer, renderer } = this.#context;
+    viewer.aim(this.#camera);
+    for (const { body } of this.#cloths) body.vertices.update(viewer.lead);
+    renderer.render(this.#scene, this.#camera);
+  }
+
+  figures(): Record<string, number> {
+    return {
+      vertices: this.#cloths.reduce((sum, { body }) => sum + body.count, 0),
+      substeps: Math.max(...this.#cloths.map(({ body }) => body.report().substeps)),
+    };
+  }
+
+  dispose(): void {
+    for (const { mesh } of this.#cloths) mesh.geometry.dispose();
+  }
+
+  #aimSun({ center, radius }: Sphere): void {
+    const { position, target, shadow } = this.#sun;
+    const reach = shadowReach * radius;
+    target.position.copy(center);
+    position
+      .set(-0.45, 0.7, 0.55)
+      .setLength(2 * reach)
+      .add(center);
+    const frustum = { left: -reach, right: reach, bottom: -reach, top: reach };
+    Object.assign(shadow.camera, frustum, { near: 0, far: 6 * reach }).updateProjectionMatrix();
+    // Cloth has no thickness to hide its own shadow in. Both are a few of the shadow's pixels.
+    shadow.normalBias = (4 * reach) / shadowPixels;
+    shadow.bias = -1.5 / shadowPixels;
+  }
+
+  async #pick(x: number, y: number): Promise<() => Grip | null> {
+    const { viewer, world } = this.#context;
+    const read = await Promise.all(
+      this.#cloths.map(async ({ body }) => ({ body, positions: await body.positions() })),
+    );
+    return () => {
+      let grip: Grip | null = null;
+      viewer.startRay(world, x, y);
+      for (const { body, positions } of read) {
+        const node = viewer.cast(body, positions);
+        if (node >= 0) grip = { body, node };
+      }
+      return grip;
+    };
+  }
+}
