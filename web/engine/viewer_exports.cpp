@@ -61,8 +61,9 @@ BILLOW_EXPORT(viewer_bounds) int viewer_bounds(Viewer* viewer, const World* worl
   });
 }
 
-// Frames what viewer_bounds found last.
-BILLOW_EXPORT(camera_frame_bounds) void camera_frame_bounds(Viewer* viewer) {
+// Frames what viewer_bounds found last, with OrbitCamera's `shift`.
+BILLOW_EXPORT(camera_frame_bounds) void camera_frame_bounds(Viewer* viewer, float shift) {
+  viewer->camera.shift = shift;
   viewer->camera.frame(viewer->bounds, viewer->size);
 }
 

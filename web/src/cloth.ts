@@ -45,6 +45,7 @@ export interface Solid {
 
 const shapes = kinds.collider.parameters.find(({ name }) => name === 'shape')?.choices ?? [];
 
+/** @internal */
 export function reportOf({ world, id }: Body, frameTime: number): ClothReport {
   checked(wasm.cloth_warnings(world.address, id, frameTime));
   const warnings = (takeValue() as string).split('\n').slice(0, -1);
@@ -67,11 +68,12 @@ export function reportOf({ world, id }: Body, frameTime: number): ClothReport {
   };
 }
 
-/** Where in `floats` the collider's matrix lies, and after it the five numbers of its form. */
+/** @internal Where in `floats` the collider's matrix lies, and then five numbers of its form. */
 export function locateSolid({ world, id }: Body): number {
   return checked(wasm.collider_solid(world.address, id)) >> 2;
 }
 
+/** @internal */
 export function solidOf(collider: Body): Solid {
   const at = locateSolid(collider);
   const numbers = Array.from(floats.subarray(at, at + 21));
@@ -83,7 +85,7 @@ export function solidOf(collider: Body): Solid {
   };
 }
 
-/** A collider's surface in its own space. A plane extends `planeReach` from its point. */
+/** @internal A collider's surface in its own space. A plane extends `planeReach` each way. */
 export function solidMesh({ world, id }: Body, planeReach: number) {
   checked(wasm.collider_mesh(world.address, id, planeReach));
   const mesh = takeValue() as {

@@ -70,7 +70,7 @@ interface Exports {
   clock_advance(viewer: Address, elapsed: number, stepCost: number): number;
   camera_frame(viewer: Address, world: Address, lattice: number): Result;
   viewer_bounds(viewer: Address, world: Address): Result;
-  camera_frame_bounds(viewer: Address): void;
+  camera_frame_bounds(viewer: Address, shift: number): void;
   camera_orbit(viewer: Address, x: number, y: number): void;
   camera_pan(viewer: Address, x: number, y: number): void;
   camera_zoom(viewer: Address, notches: number): void;

@@ -126,6 +126,7 @@ export class BillowView extends (Base as typeof HTMLElement) {
       this.#updateActivity();
     });
     sizes.observe(this.#chrome.stage);
+    sizes.observe(this.#chrome.panel);
     crossings.observe(this);
     signal.addEventListener('abort', () => {
       sizes.disconnect();
@@ -188,6 +189,7 @@ export class BillowView extends (Base as typeof HTMLElement) {
       const settings = (this.#settings = given ?? this.#readSettings());
       const session = await Session.open(settings, {
         container: this.#chrome.stage,
+        covered: () => this.#chrome.covered,
         report: (stats) => {
           this.#chrome.showStats(stats);
         },

@@ -76,6 +76,12 @@ export class Chrome {
     this.#paintLegend();
   }
 
+  /** The CSS px at the stage's right that the panel hides, if that leaves the larger part. */
+  get covered(): number {
+    const covered = this.stage.clientWidth - this.panel.offsetLeft;
+    return this.panel.offsetWidth > 0 && covered < this.panel.offsetLeft ? covered : 0;
+  }
+
   showScene(scene: SceneName, canvas: HTMLCanvasElement): void {
     const { solid, hint } = stageOf(scene);
     for (const button of this.#part('scenes').children) {

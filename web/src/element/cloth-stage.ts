@@ -72,9 +72,9 @@ export class ClothStage implements Stage {
   }
 
   refresh(): void {
-    const { viewer, world, strain } = this.#context;
+    const { viewer, world, strain, covered } = this.#context;
     const bounds = viewer.bounds(world, new Box3());
-    if (!this.#gestures.movedCamera) viewer.frameBounds();
+    if (!this.#gestures.movedCamera) viewer.frameBounds(covered);
     this.#aimSun(bounds.getBoundingSphere(new Sphere()));
     for (const { body, fabric, mesh } of this.#cloths) {
       dye(fabric, look.fabrics[body.get('fabric')]);

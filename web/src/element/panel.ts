@@ -194,9 +194,10 @@ export class Panel {
       if (get() === null) input.click();
       else set(null);
     };
-    const row = this.#add(parameter, parameter.name, () => press);
+    const label = parameter.name.replaceAll('_', ' ');
+    const row = this.#add(parameter, label, () => press);
     this.#updates.push(() =>
-      row.name(get() === null ? `Load ${parameter.name} from .npy` : `Clear ${parameter.name}`),
+      row.name(get() === null ? `Load ${label} from .npy` : `Clear ${label}`),
     );
   }
 }

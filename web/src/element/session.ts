@@ -32,6 +32,8 @@ const reportInterval = 500; // ms
 export interface SessionHost {
   /** The canvas goes here, and takes its size. */
   readonly container: HTMLElement;
+  /** The CSS px at its right that the panel hides. */
+  covered(): number;
   report(stats: Stats): void;
   /** The session cannot go on. */
   fail(error: unknown): void;
@@ -122,6 +124,10 @@ export class Session implements StageContext {
 
   get scene(): SceneName {
     return this.#settings.scene;
+  }
+
+  get covered(): number {
+    return this.#host.covered();
   }
 
   get strain(): boolean {

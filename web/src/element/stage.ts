@@ -17,6 +17,8 @@ export interface StageContext {
   readonly scene: SceneName;
   readonly surface: boolean;
   readonly strain: boolean;
+  /** The CSS px at the right that the panel hides. */
+  readonly covered: number;
   /** Asks for a frame, even while paused. */
   invalidate(): void;
   fail(error: unknown): void;

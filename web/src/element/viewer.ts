@@ -7,6 +7,7 @@ import type { World } from '../world.js';
 /** The clock, camera and count controller of engine/viewer_exports.cpp. Pixels are CSS pixels. */
 export class Viewer {
   readonly #address = checked(wasm.viewer_new());
+  #shift = 0; // of the target to the right, as a share of the width
   width = 1;
   height = 1;
   /** The seconds to give `World.step`. */
@@ -44,9 +45,10 @@ export class Viewer {
     return box;
   }
 
-  /** Frames what `bounds` gave last. */
-  frameBounds(): void {
-    wasm.camera_frame_bounds(this.#address);
+  /** Frames what `bounds` gave last, clear of `covered` pixels at the right. */
+  frameBounds(covered: number): void {
+    this.#shift = -covered / 2 / this.width;
+    wasm.camera_frame_bounds(this.#address, this.#shift);
   }
 
   orbit(x: number, y: number): void {
@@ -68,10 +70,10 @@ export class Viewer {
     camera.position.set(this.#out(0), this.#out(1), this.#out(2));
     camera.lookAt(this.#out(3), this.#out(4), this.#out(5));
     camera.fov = (this.#out(7) * 180) / Math.PI;
-    camera.aspect = this.width / this.height;
     camera.near = distance / 100;
     camera.far = distance * 1000;
-    camera.updateProjectionMatrix();
+    const { width, height } = this;
+    camera.setViewOffset(width, height, -this.#shift * width, 0, width, height);
     return distance;
   }
 

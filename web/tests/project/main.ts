@@ -24,6 +24,8 @@ export function mistakes(world: World): void {
   world.add('jelly');
   // @ts-expect-error: it is a parameter of another kind
   world.add('particles', { cols: 3 });
+  // @ts-expect-error: there is no such fabric
+  world.add('cloth', { fabric: 'tweed' });
   // @ts-expect-error: there is no such pattern
   world.add('lattice').set({ pins: 'bottom-row' });
 }
