@@ -19,8 +19,8 @@ constexpr double least_strain = 0.003;
 constexpr double exact_courant = 0.6;
 constexpr double loose_courant = 1;
 
-// The most radians of the fastest ripple in a round.
-constexpr double stable_ripple = 1.5;
+// The most radians of the fastest ripple in a round. With the damping below, 1.69 is unstable.
+constexpr double stable_ripple = 1.6;
 // How far into the round bending looks ahead, beyond what is neutral. This damps ripples.
 constexpr double ripple_damping = 0.2;
 
@@ -112,6 +112,7 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
            .damping = f(-std::expm1(-fabric.damping * dt)),
            .frame_rate = f(1 / dt),
            .inverse_round = f(1 / round_time),
+           .down = prepare::to_floats(prepare::normalize(to_point(def.gravity))),
            .least_speed = f(least_speed)},
           delivered,
           f(bend)};
