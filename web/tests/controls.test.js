@@ -13,6 +13,7 @@ import {
   demo,
   findBody,
   findView,
+  front,
   passing,
   positions,
   waitForFrames,
@@ -145,13 +146,17 @@ describe('the controls', () => {
       assert.equal(await page.getByRole('alert').isVisible(), false);
     }));
 
-  test("a URL's counts are held to the panel's range", async () => {
+  test('a URL that would stall the tab is refused', async () => {
     for (const [query, message] of [
       ['substeps=10000&sweeps=10000', /substeps must be at most 32 in a URL, not 10000/],
       ['flag.sheet_vertices=[2,4000]', /sheet_vertices must be at most 512 in a URL, not 4000/],
+      ['cols=400&rows=400&substeps=32&sweeps=16', /need 81,920,000 updates a frame/],
     ]) {
       await open(`${demo}&${query}`, {}, (page) => assert.rejects(findView(page), message));
     }
+    await open(`${front}?sheet_vertices=[200,200]&bend=1e6`, {}, (page) =>
+      assert.rejects(findView(page), /updates a frame/),
+    );
   });
 
   test('a bad attribute rejects, sends an event and is shown', () =>

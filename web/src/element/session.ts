@@ -8,6 +8,7 @@ import { createWorld } from '../three.js';
 import type { World } from '../world.js';
 import { ClothStage } from './cloth-stage.js';
 import { LatticeStage } from './lattice-stage.js';
+import { checkLinkedWork } from './links.js';
 import { ParticleStage } from './particle-stage.js';
 import { kindOf, type SceneName } from './scenes.js';
 import type { Settings, Values } from './settings.js';
@@ -222,9 +223,11 @@ export class Session implements StageContext {
   }
 
   #raiseStage(): void {
-    const { scene, parameters } = this.#settings;
+    const { scene, parameters, linked } = this.#settings;
     this.#fit();
     this.#stage = new (stageOf(scene))(this, parameters[scene]);
+    if (linked.has(scene)) checkLinkedWork(this.world);
+    linked.delete(scene);
     this.#stage.refresh();
   }
 

@@ -1,9 +1,10 @@
 // What a view shows, as read from its attributes and the page's URL. Values are only parsed here;
 // the engine checks them when the body is made.
-import { oneOf, reject } from '../error.js';
+import { oneOf } from '../error.js';
 import { kinds } from '../generated/tables.js';
 import type { Value } from '../parameters.js';
 import { backends, type Backend } from '../world.js';
+import { checkLinkedValue } from './links.js';
 import { kindOf, sceneNames, type SceneName } from './scenes.js';
 
 export type Values = Record<string, Value>;
@@ -17,6 +18,8 @@ export interface Settings {
   strain: boolean;
   /** The parameters that were given, for each scene. */
   parameters: Record<SceneName, Values>;
+  /** The scenes with parameters from the URL whose cost has not been checked yet. */
+  linked: Set<SceneName>;
 }
 
 /** A number, a list such as [0, 600], or else a word. */
@@ -56,6 +59,7 @@ export function readAttributes(element: Element): Settings {
     backend: oneOf('backend', backends, element.getAttribute('backend') ?? 'auto'),
     surface: element.hasAttribute('surface'),
     strain: element.hasAttribute('strain'),
+    linked: new Set(),
     // Without a prototype, so that no name is special.
     parameters: Object.fromEntries(
       sceneNames.map((each) => [each, Object.create(null)]),
@@ -78,21 +82,12 @@ export function readQuery(settings: Settings, query: URLSearchParams): void {
   }
   for (const [key, text] of query) {
     if (!isParameter(key, settings.scene)) continue;
-    checkCost(key, settings.scene, parseValue(text));
+    const [named, name] = splitKey(key, settings.scene);
+    const scene = named as SceneName;
+    const parameter = kinds[kindOf(scene)].parameters.find((row) => row.name === name);
+    if (parameter) checkLinkedValue(parameter, parseValue(text));
     give(settings, key, text);
-  }
-}
-
-// Whole numbers are what a scene's cost grows with, and a link is someone else's choice.
-function checkCost(key: string, shown: SceneName, value: Value): void {
-  const [scene, name] = splitKey(key, shown);
-  const parameter = kinds[kindOf(scene as SceneName)].parameters.find((row) => row.name === name);
-  if (!parameter || !['integer', 'integers', 'count'].includes(parameter.type)) return;
-  const [least, most] = parameter.panel;
-  for (const number of [value].flat()) {
-    if (least < most && typeof number === 'number' && number > most) {
-      reject(name, `at most ${most} in a URL`, number);
-    }
+    settings.linked.add(scene);
   }
 }
 
