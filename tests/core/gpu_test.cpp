@@ -2,7 +2,6 @@
 #include <wgpu.h>
 
 #include <numbers>
-#include <thread>
 
 #include "core/lattice_cases.hpp"
 #include "core/particle_cases.hpp"
@@ -11,6 +10,10 @@
 #include "gpu/native_device.hpp"
 #include "support/backends.hpp"
 #include "support/limited_device.hpp"
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 namespace billow::test {
 namespace {
@@ -159,7 +162,11 @@ TEST_CASE("a body that does not fit is refused, and the world goes on") {
   CHECK(automatic.backend() == Backend::cpu);
 }
 
+// After an abort wgpu-native frees nothing more on this thread, so this test comes last.
 TEST_CASE("a validation error or a lost device comes back as an error") {
+#ifdef __SANITIZE_ADDRESS__
+  const __lsan::ScopedDisabler leaks_are_expected;
+#endif
   const std::shared_ptr<gpu::NativeDevice> device = gpu::NativeDevice::open({});
   World world(on(device));
   const Body body = world.add(ParticlesDef{});
@@ -174,16 +181,13 @@ TEST_CASE("a validation error or a lost device comes back as an error") {
     CHECK(fails_with(ErrorKind::device, [&] { device->submit({&copy, 1}); }));
   }
   SUBCASE("a fault that shows only on submission, where wgpu-native aborts") {
-    // In a thread of its own, because Rust marks the thread as panicking for good.
-    std::jthread([&] {
-      const BILLOW_WGPU(CommandEncoder)
-          encoder(wgpuDeviceCreateCommandEncoder(device->handle(), nullptr));
-      wgpuCommandEncoderClearBuffer(encoder.get(), device->buffer(buffer), 0, 16);
-      const BILLOW_WGPU(CommandBuffer) commands(wgpuCommandEncoderFinish(encoder.get(), nullptr));
-      wgpuBufferDestroy(device->buffer(buffer));
-      WGPUCommandBuffer raw = commands.get();
-      CHECK(!gpu::survives([&] { wgpuQueueSubmit(device->queue(), 1, &raw); }));
-    }).join();
+    const BILLOW_WGPU(CommandEncoder)
+        encoder(wgpuDeviceCreateCommandEncoder(device->handle(), nullptr));
+    wgpuCommandEncoderClearBuffer(encoder.get(), device->buffer(buffer), 0, 16);
+    const BILLOW_WGPU(CommandBuffer) commands(wgpuCommandEncoderFinish(encoder.get(), nullptr));
+    wgpuBufferDestroy(device->buffer(buffer));
+    WGPUCommandBuffer raw = commands.get();
+    CHECK(!gpu::survives([&] { wgpuQueueSubmit(device->queue(), 1, &raw); }));
   }
   SUBCASE("a lost device") {
     wgpuDeviceDestroy(device->handle());
