@@ -26,7 +26,7 @@ double distance_across(Point a, Point b, Point c, double to_a, double to_b) {
   const double x = dot(c - a, b - a) / base;
   const double y = length(cross(c - a, b - a)) / base;
   const double crossing = source_x + (x - source_x) * source_y / (source_y + y);
-  if (!(crossing >= 0 && crossing <= base)) return Label().distance;
+  if (crossing < 0 || crossing > base) return Label().distance;
   return std::sqrt((x - source_x) * (x - source_x) + (y + source_y) * (y + source_y));
 }
 

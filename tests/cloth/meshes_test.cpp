@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <numbers>
+#include <ranges>
 
 #include "support/backends.hpp"
 #include "support/checks.hpp"
@@ -42,8 +43,8 @@ TEST_CASE("a two-sided sheet hangs as the single one, and each side keeps its no
   const Mesh back = clean_sheet();
   doubled.positions.insert(doubled.positions.end(), back.positions.begin(), back.positions.end());
   doubled.uvs.insert(doubled.uvs.end(), back.uvs.begin(), back.uvs.end());
-  for (auto index = back.triangles.rbegin(); index != back.triangles.rend(); ++index) {
-    doubled.triangles.push_back(*index + sheet_vertices);
+  for (const std::uint32_t index : std::views::reverse(back.triangles)) {
+    doubled.triangles.push_back(index + sheet_vertices);
   }
   for (const TestBackend& backend : backends()) {
     Repairs repairs;

@@ -130,6 +130,7 @@ std::array<double, 3> centroid(const std::vector<float>& positions) {
 StrainGauge::StrainGauge(const ClothDef& sheet) : histogram_(10'000) {
   const SharedMesh mesh = mesh_of(sheet);
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
+  pairs.reserve(mesh->triangles.size());
   for (std::size_t corner = 0; corner < mesh->triangles.size(); ++corner) {
     pairs.emplace_back(
         std::minmax(mesh->triangles[corner], mesh->triangles[corner / 3 * 3 + (corner + 1) % 3]));
