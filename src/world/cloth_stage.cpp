@@ -96,12 +96,9 @@ ClothStage::Seat ClothStage::join(const ClothDef& def, ClothSimulation& cloth) {
   const Recipe recipe = recipe_of(def, pins_of(def));
   auto family = families_.find(recipe);
   if (family == families_.end()) {
-    family = families_
-                 .emplace(recipe, Family{prepare::prepare_cloth(*mesh_of(def), def.scale,
-                                                                to_point(std::get<5>(recipe)),
-                                                                std::get<4>(recipe), tasks_),
-                                         {}})
-                 .first;
+    prepare::Cloth prepared = prepare::prepare_cloth(*mesh_of(def), recipe.scale,
+                                                     to_point(recipe.up), recipe.pins, tasks_);
+    family = families_.emplace(recipe, Family{std::move(prepared), {}}).first;
   }
   try {
     Group& group = group_with_room(rough_recipe_of(def), family->second);

@@ -1,10 +1,10 @@
 // The cloths and colliders of a world, which step together frame by frame.
 #pragma once
 
+#include <compare>
 #include <map>
 #include <memory>
 #include <span>
-#include <tuple>
 #include <vector>
 
 #include "backend/solver.hpp"
@@ -40,9 +40,17 @@ class ClothStage {
     std::vector<int> empty_slots;
   };
 
-  // What makes a prepared mesh: the mesh or the sheet's size and vertices, the scale, the pins, and
-  // which way is up in a mesh without UVs.
-  using Recipe = std::tuple<SharedMesh, Float2, Int2, float, std::vector<std::uint32_t>, Float3>;
+  // All that a prepared mesh depends on.
+  struct Recipe {
+    SharedMesh mesh;
+    Float2 sheet_size;  // zeros with a mesh, as are the sheet's vertices
+    Int2 sheet_vertices;
+    float scale;
+    std::vector<std::uint32_t> pins;
+    Float3 up;  // in the mesh's axes, which sets the warp of a mesh without UVs
+
+    auto operator<=>(const Recipe&) const = default;
+  };
 
   struct Family {
     prepare::Cloth prepared;
