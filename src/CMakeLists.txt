@@ -62,6 +62,7 @@ billow_embed(billow_core billow::gpu::shaders
   gpu/shaders/cloth_relax.wgsl
   gpu/shaders/cloth_state.wgsl
   gpu/shaders/cloth_substep.wgsl
+  gpu/shaders/cloth_turn.wgsl
   gpu/shaders/lattice_state.wgsl
   gpu/shaders/lattice_strips.wgsl
   gpu/shaders/lattice_tiles.wgsl

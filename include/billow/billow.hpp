@@ -2,6 +2,7 @@
 #pragma once
 
 #include "billow/bodies.hpp"
+#include "billow/character.hpp"
 #include "billow/cloth.hpp"
 #include "billow/devices.hpp"
 #include "billow/error.hpp"

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -48,6 +49,8 @@ enum class PinPattern : std::uint8_t { top_corners, top_row, none };
 // A pattern, or a list of node indices.
 using Pins = std::variant<PinPattern, std::vector<int>>;
 
+struct Rig;
+
 // A triangle mesh as an artist made it. Seams, duplicates and faces without area are fine.
 struct Mesh {
   std::vector<float> positions;          // x, y, z of each vertex
@@ -55,6 +58,10 @@ struct Mesh {
   // u, v of each vertex, or of each corner of each triangle, or empty. The warp runs along u. Where
   // both sizes are equal, they are taken to be the corners'.
   std::vector<float> uvs{};
+  // A skin: four of the rig's joints for each vertex and their weights, or all three empty.
+  std::vector<std::uint16_t> joints{};
+  std::vector<float> weights{};
+  std::shared_ptr<const Rig> rig{};
 };
 
 // Cloths made from one pointer share what is prepared from it, and step together.
@@ -72,7 +79,7 @@ struct WarpWeft {
 
 enum class FabricPreset : std::uint8_t { silk, cotton, jersey, wool, denim, leather, flag_nylon };
 
-enum class Shape : std::uint8_t { plane, sphere, capsule, box };
+enum class Shape : std::uint8_t { plane, sphere, capsule, box, mesh };
 
 // The lowest x, y, z, then the highest.
 using Region = std::array<float, 6>;
@@ -199,6 +206,20 @@ inline constexpr double max_magnitude = 1e9;
     .help = "Turns the pins about their centre")                                                   \
   P(Float3, pin_velocity, {}, .unit = "m/s", .range = {-1e3, 1e3},                                 \
     .help = "Keeps the pins moving")                                                               \
+  P(std::string, worn_by, {}, .restarts = true,                                                    \
+    .help = "The name of the collider whose skeleton carries the pins")                            \
+  P(std::string, joint, {}, .restarts = true,                                                      \
+    .help = "One joint of that skeleton to follow, in place of the nearest skin")                  \
+  P(std::optional<float>, max_distance, std::nullopt, .unit = "m", .range = {0, 1e6},              \
+    .panel = {0, 1}, .switched_on = 0.1, .restarts = true,                                         \
+    .help = "How far a vertex may be from where skinning puts it")                                 \
+  P(SharedArray, distance_weights, {}, .restarts = true, .columns = 1,                             \
+    .help = "A painted share of max_distance for each vertex; 0 is plain skinning")                \
+  P(std::optional<float>, backstop, std::nullopt, .unit = "m", .range = {0, 1e6},                  \
+    .panel = {0, 0.1}, .help = "How far a vertex may sink behind its skinned surface")             \
+  P(SharedMesh, detail, {}, .restarts = true,                                                      \
+    .help = "A finer mesh of the same shape, which follows the cloth and is shown in its place")   \
+  P(bool, self_collision, true, .help = "Keeps it from passing through itself and other cloth")    \
   P(FabricPreset, fabric, FabricPreset::cotton, .help = "The preset behind the next eight keys")   \
   BILLOW_FABRIC_PARAMETERS(P)                                                                      \
   P(Float3, gravity, (Float3{0, -9.81F, 0}), .unit = "m/s²", .range = {-1e4, 1e4},                 \
@@ -222,6 +243,13 @@ inline constexpr double max_magnitude = 1e9;
   P(Float3, to, (Float3{0, 1, 0}), .unit = "m", .range = {-1e6, 1e6}, .help = "The other end")     \
   P(float, radius, 0.25F, .unit = "m", .range = {1e-6, 1e6}, .panel = {0.01, 1},                   \
     .help = "Of the sphere or capsule")                                                            \
+  P(SharedMesh, mesh, {}, .restarts = true, .help = "Closed or open, and wound either way")        \
+  P(std::string, name, {}, .help = "What a cloth's worn_by calls it")                              \
+  P(std::string, clip, {}, .help = "The clip of the mesh's rig that plays; empty is the rest pose")\
+  P(float, clip_start, 0, .unit = "s", .range = {0, 1e6}, .help = "Where in the clip it starts")   \
+  P(float, clip_speed, 1, .range = {0, 100}, .panel = {0, 2}, .help = "How fast the clip plays")   \
+  P(bool, loop, true, .help = "Repeats the clip; otherwise its last pose holds")                   \
+  P(bool, solid, true, .help = "Stops cloth; otherwise it only carries what it wears")             \
   BILLOW_PLACEMENT_PARAMETERS(P, false)                                                            \
   P(Float3, velocity, {}, .unit = "m/s", .range = {-1e3, 1e3}, .panel = {-2, 2},                   \
     .help = "Keeps the collider moving")                                                           \

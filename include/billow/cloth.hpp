@@ -51,9 +51,23 @@ struct ClothReport {
   std::vector<std::string> warnings;
 };
 
-// A collider in world space. Spheres, capsules and boxes are all the points within `radius` of a
-// box with `half_size` along the axes: a sphere's has no size, a capsule's lies along axes[1], and
-// a box has no radius. A plane passes through `center` and faces axes[1].
+// How cloth meets cloth and mesh colliders, in a whole world.
+struct ContactReport {
+  std::size_t pairs = 0;      // of vertices, edges and faces that are near each other now
+  std::size_t crossings = 0;  // edges that pass through a face of cloth now
+  std::size_t sunken = 0;     // vertices inside a closed mesh collider now
+  // The same two in the first frame since a cloth was added or reset.
+  std::size_t start_crossings = 0;
+  std::size_t start_sunken = 0;
+  // Searches that found more pairs than there was room for. Cloth may have crossed then.
+  std::size_t overflows = 0;
+  std::vector<std::string> warnings;  // the last three as sentences, where they are not 0
+};
+
+// A collider in world space. A mesh's is its bounding box. Spheres, capsules and boxes are all the
+// points within `radius` of a box with `half_size` along the axes: a sphere's has no size, a
+// capsule's lies along axes[1], and a box has no radius. A plane passes through `center` and faces
+// axes[1].
 struct Solid {
   Shape shape = Shape::plane;
   Float3 center{};

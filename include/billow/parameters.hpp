@@ -27,6 +27,8 @@ enum class ParameterType : std::uint8_t {
   pins,       // a list of integers, or one of `choices` if there are any
   array,      // rows of `columns` numbers; scenes name a .npy file
   mesh,       // scenes name a mesh file
+  flag,       // true or false
+  text,
 };
 
 struct Range {

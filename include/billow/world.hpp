@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "billow/bodies.hpp"
+#include "billow/character.hpp"
 #include "billow/cloth.hpp"
 #include "billow/devices.hpp"
 #include "billow/parameters.hpp"
@@ -73,6 +74,17 @@ class World {
   void grab(Body body, std::size_t element, Float3 target);
   void release(Body body, std::size_t element);
 
+  // Poses a rigged collider for the end of the next frame, in place of its clip until it is reset.
+  // It takes what skin_matrices() gives; scale, rotate and translate still apply.
+  void pose(Body collider, std::span<const Matrix> matrices);
+  // Declares that the changes to a collider's place and pose since the last step are a jump. It
+  // sweeps nothing, and what it wears goes along with its shape and speed. For a cloth, the same of
+  // pin_offset and pin_rotation.
+  void teleport(Body body);
+  // Lets cloth come to rest with every clock stopped. Characters first move from the pose in which
+  // they were dressed to their present one.
+  void settle(double seconds, double frame_time = 1.0 / 60);
+
   // Advances by `frames` frames of `frame_time` seconds each. Several frames in one call give the
   // same bits as single calls, and are faster. On the GPU it returns once the work is queued.
   void step(double frame_time, int frames = 1);
@@ -92,6 +104,11 @@ class World {
   [[nodiscard]] ClothReport report(Body cloth, double frame_time = 1.0 / 60) const;
   // Where a collider is now.
   [[nodiscard]] Solid solid(Body collider) const;
+
+  // Where a mesh collider's joints are now, in the world, as skinned_positions() takes them.
+  [[nodiscard]] std::span<const Matrix> matrices(Body collider) const;
+  // Waits for the GPU.
+  [[nodiscard]] ContactReport contacts();
 
   // Empty on the CPU. The buffers stay the same until the body's size changes.
   [[nodiscard]] std::span<const DevicePart> device_parts(Body body) const;

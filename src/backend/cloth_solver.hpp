@@ -31,6 +31,10 @@ class ClothSolver {
   // A weight of 0 holds the vertex, and takes it to `target` by the end of the next frame.
   virtual void hold(int slot, std::uint32_t vertex, float weight, Vector target) = 0;
 
+  // Turns the cloth and its velocities about ClothStep::base: a vector along x goes to `axes.a`,
+  // and so on. Held vertices need new targets.
+  virtual void turn(int slot, const physics::Corners<float>& axes) = 0;
+
   // One frame of every cloth.
   virtual void step(std::span<const physics::Collider<float>> colliders) = 0;
   // Brings what read() and part() show up to date.

@@ -53,4 +53,15 @@ struct ClothEdit {
   BILLOW_FIELDS(ClothEdit, position, weight, velocity, vertex)
 };
 
+// Where the axes of one cloth go.
+struct ClothTurn {
+  physics::Vec3<float> x_axis;
+  std::uint32_t slot;
+  physics::Vec3<float> y_axis;
+  std::uint32_t unused;
+  physics::Vec3<float> z_axis;
+  std::uint32_t padding;
+  BILLOW_FIELDS(ClothTurn, x_axis, slot, y_axis, unused, z_axis, padding)
+};
+
 }  // namespace billow::backend

@@ -77,6 +77,18 @@ class Cloths final : public backend::ClothSolver {
     block.drive.set(record, target);
   }
 
+  void turn(int slot, const Corners<float>& axes) override {
+    Instance& cloth = cloths_[slot];
+    const Corners<Lanes> to = spread(axes);
+    cloth.drift = first_lane(turned(spread(cloth.drift), to));
+    for (VertexBlock& block : cloth.blocks) {
+      const auto [p, weight] = block.position.load();
+      block.position.store({turned(p, to), weight});
+      block.velocity.store(turned(block.velocity.load(), to));
+    }
+    cloth.surface.clear();
+  }
+
   void step(std::span<const Collider<float>> colliders) override {
     running_.clear();
     for (Instance& cloth : cloths_) {

@@ -111,6 +111,18 @@ class Cloths final : public backend::ClothSolver {
     pending_.push_back({target, weight, {}, slot * sizes_.vertices + vertex});
   }
 
+  void turn(int slot, const physics::Corners<float>& axes) override {
+    apply_edits();
+    if (!turning_) {
+      turning_.emplace(queue_.device());
+      turn_ = make_kernel(shaders::cloth_turn, 256, {turning_->binding()});
+    }
+    turning_->set(queue_, {axes.a, static_cast<std::uint32_t>(slot), axes.b, 0, axes.c, 0});
+    record(turn_, sizes_.vertices);
+    turning_->used(queue_);
+    mark_stale(slot, slot + 1);
+  }
+
   void step(std::span<const physics::Collider<float>> colliders) override {
     for (std::size_t i = 0; i < colliders.size(); ++i) colliders_.set(i, colliders[i]);
     colliders_.upload(queue_);
@@ -261,10 +273,11 @@ class Cloths final : public backend::ClothSolver {
   std::vector<Buffer> buffers_;
   Binding state_;
   Binding offsets_;
-  Kernel edit_, fit_, begin_, bend_, relax_, force_, publish_;
+  Kernel edit_, turn_, fit_, begin_, bend_, relax_, force_, publish_;
   std::array<Kernel, 2> substeps_;
   std::vector<backend::ClothEdit> pending_;
   std::optional<Table<backend::ClothEdit>> edits_;
+  std::optional<Uniform<backend::ClothTurn>> turning_;
   std::size_t edit_capacity_ = 0;
   std::vector<DevicePart> parts_;
   int stale_begin_ = INT_MAX;

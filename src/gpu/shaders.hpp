@@ -19,6 +19,7 @@ extern const std::string_view lattice_strips;
 extern const std::string_view lattice_tiles;
 extern const std::string_view cloth_state;
 extern const std::string_view cloth_edit;
+extern const std::string_view cloth_turn;
 extern const std::string_view cloth_fit;
 extern const std::string_view cloth_begin;
 extern const std::string_view cloth_bend;

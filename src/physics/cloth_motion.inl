@@ -127,12 +127,17 @@ template <class T>
 BILLOW_FORMULA Vec3<T> begin_frame(Vec3<T> p, Vec3<T> v, T weight, Vec3<T> target,
                                    RigidMotion<T> motion, const ClothStep<T>& step) {
   const Vec3<T> rigid = motion.velocity + cross(motion.spin, p - motion.center);
-  const Vec3<T> damped = mul_add(rigid - v, step.damping, v);
+  const Vec3<T> damped = mul_add(rigid - v, step.damping, v) + step.kick;
   const T speed_squared = safe_square(damped);
   const Vec3<T> limited =
       damped * select(speed_squared < step.least_speed * step.least_speed, T(0.0F),
                       min(T(fastest_vertex) * inverse_sqrt(speed_squared), T(1.0F)));
   return select(is_free(weight), limited, (target - p) * step.frame_rate);
+}
+
+template <class T>
+BILLOW_FORMULA Vec3<T> turned(Vec3<T> v, Corners<T> axes) {
+  return mul_add(axes.a, v.x, mul_add(axes.b, v.y, axes.c * v.z));
 }
 
 // Of two strains, the one farther from zero.

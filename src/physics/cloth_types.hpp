@@ -111,9 +111,12 @@ struct ClothStep {
   T least_radius;      // of a collider that cannot slip between the vertices, m
   Vec3<T> down;        // along gravity, of length 1 or 0
   T least_speed;       // a vertex that begins a frame slower than this is at rest, m/s
+  Vec3<T> kick;        // added to every free vertex's velocity as the frame begins, m/s
+  T member;            // its place among the cloths that meet others or meshes, from 1; or 0
   BILLOW_FIELDS(ClothStep, compliance, h, gravity, inverse_h, wind, gust_speed, gust_turns, drag,
                 base, cell, substeps, round, rigidity, look_ahead, tether_give, tether_reach,
-                margin, root_friction, damping, frame_rate, held, least_radius, down, least_speed)
+                margin, root_friction, damping, frame_rate, held, least_radius, down, least_speed,
+                kick, member)
 };
 
 // Values of Collider::shape. A sphere is a capsule of no length.

@@ -43,7 +43,8 @@ std::string cloth_formulas() {
          print_struct<ClothStep<float>>() + print_struct<Collider<float>>() +
          print_struct<Weave<float>>() + print_struct<Hinges<float>>() +
          print_struct<backend::ClothJob>() + print_struct<backend::ClothPatch>() +
-         print_struct<backend::ClothEdit>() +
+         print_struct<backend::ClothEdit>() + print_struct<backend::ClothTurn>() +
+         PRINT_FORMULA(turned, v, axes) +
          print_values<Corners, Facet, Relaxed, Tagged, Moving, Moments, RigidMotion>() +
          PRINT_FORMULA(stretch_triangle, x, weights, weave, compliance) +
          PRINT_FORMULA(pull_tether, point, anchor, distance, c) +

@@ -8,10 +8,17 @@
 #include <vector>
 
 #include "backend/solver.hpp"
+#include "billow/character.hpp"
 #include "prepare/cloth.hpp"
+#include "prepare/guide.hpp"
 #include "world/simulation.hpp"
 
 namespace billow::world {
+
+// The skin matrices at the start and the end of a frame, in the world.
+struct SkinMotion {
+  std::span<const Matrix> from, to;
+};
 
 class ClothSimulation : public GrabbableSimulation {
  public:
@@ -20,6 +27,10 @@ class ClothSimulation : public GrabbableSimulation {
   // Gives the solver this frame's constants and targets.
   virtual void begin_frame(double dt) = 0;
   [[nodiscard]] virtual ClothReport report(double frame_time) const = 0;
+  // Null without max_distance or backstop.
+  [[nodiscard]] virtual std::shared_ptr<const prepare::Guide> guide() const { return nullptr; }
+  // Of the guide's joints, over the frame that has begun.
+  [[nodiscard]] virtual SkinMotion guide_motion() const { return {}; }
 };
 
 class ColliderSimulation : public Simulation {
@@ -29,6 +40,8 @@ class ColliderSimulation : public Simulation {
   // Gives the collider's motion over the next frame, and moves to that frame's end.
   virtual physics::Collider<float> advance(double dt) = 0;
   [[nodiscard]] virtual Solid solid() const = 0;
+  // Of a mesh, over the frame that advance() began. One without joints has one matrix.
+  [[nodiscard]] virtual SkinMotion skin_motion() const { return {}; }
 };
 
 class ClothStage {

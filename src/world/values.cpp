@@ -54,6 +54,12 @@ std::string expectation(const Parameter& parameter) {
     case ParameterType::mesh:
       text = "a mesh";
       break;
+    case ParameterType::flag:
+      text = "true or false";
+      break;
+    case ParameterType::text:
+      text = "a name in quotes";
+      break;
     case ParameterType::pins:
       text = "a list of indices";
       break;
@@ -81,7 +87,8 @@ std::string format_value(const Value& value) {
 bool has_type(const Parameter& parameter, const Value& value) {
   if (parameter.optional && is_none(value)) return true;
   if (const auto* word = std::get_if<std::string>(&value)) {
-    return std::ranges::find(parameter.choices, *word) != parameter.choices.end();
+    return parameter.type == ParameterType::text ||
+           std::ranges::find(parameter.choices, *word) != parameter.choices.end();
   }
   const auto* list = std::get_if<List>(&value);
   switch (parameter.type) {
@@ -91,7 +98,10 @@ bool has_type(const Parameter& parameter, const Value& value) {
     case ParameterType::warp_weft:
       return list != nullptr ? list->size() == 2 : std::holds_alternative<double>(value);
     case ParameterType::choice:
+    case ParameterType::text:
       return false;
+    case ParameterType::flag:
+      return std::holds_alternative<bool>(value);
     case ParameterType::mesh:
       return std::holds_alternative<SharedMesh>(value);
     case ParameterType::pins:

@@ -42,6 +42,26 @@ void assign(Number& member, const Value& value) {
   member = static_cast<Number>(std::get<double>(value));
 }
 
+constexpr void describe(Parameter& parameter, const bool* /*type*/) {
+  parameter.type = ParameterType::flag;
+}
+inline Value to_value(bool member) {
+  return member;
+}
+inline void assign(bool& member, const Value& value) {
+  member = std::get<bool>(value);
+}
+
+constexpr void describe(Parameter& parameter, const std::string* /*type*/) {
+  parameter.type = ParameterType::text;
+}
+inline Value to_value(const std::string& member) {
+  return member;
+}
+inline void assign(std::string& member, const Value& value) {
+  member = std::get<std::string>(value);
+}
+
 template <class Number, std::size_t size>
 constexpr void describe(Parameter& parameter, const std::array<Number, size>* /*type*/) {
   parameter.type = std::is_integral_v<Number> ? ParameterType::integers : ParameterType::numbers;
@@ -62,7 +82,8 @@ void assign(std::array<Number, size>& member, const Value& value) {
 inline constexpr std::array<std::string_view, 3> pin_words{"top-corners", "top-row", "none"};
 inline constexpr std::array<std::string_view, 7> fabric_words{
     "silk", "cotton", "jersey", "wool", "denim", "leather", "flag-nylon"};
-inline constexpr std::array<std::string_view, 4> shape_words{"plane", "sphere", "capsule", "box"};
+inline constexpr std::array<std::string_view, 5> shape_words{"plane", "sphere", "capsule", "box",
+                                                             "mesh"};
 
 constexpr std::span<const std::string_view> words_of(PinPattern /*type*/) {
   return pin_words;

@@ -25,7 +25,9 @@ inline constexpr int max_frames = 100'000'000;
 #define BILLOW_SCENE_PARAMETERS(P)                                                                 \
   P(int, frames, 180, .range = {0, max_frames}, .help = "Frames that `billow run` simulates")      \
   P(double, fps, 60, .unit = "1/s", .range = {1e-3, 1e6},                                          \
-    .help = "Frames a second of simulated time")
+    .help = "Frames a second of simulated time")                                                   \
+  P(double, settle, 0, .unit = "s", .range = {0, 600},                                             \
+    .help = "Time for cloth to come to rest before frame 0")
 // clang-format on
 
 // An array, and the file that it came from.
