@@ -32,6 +32,7 @@ add_library(billow_core STATIC
   prepare/tethering.cpp
   prepare/weaving.cpp
   prepare/weld.cpp
+  world/animator.cpp
   world/choice.cpp
   world/cloth.cpp
   world/cloth_plan.cpp
@@ -44,6 +45,8 @@ add_library(billow_core STATIC
   world/parameters.cpp
   world/particles.cpp
   world/quality.cpp
+  world/rigs.cpp
+  world/skeleton.cpp
   world/values.cpp
   world/view.cpp
   world/view_bounds.cpp

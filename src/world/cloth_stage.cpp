@@ -4,36 +4,10 @@
 
 #include "billow/devices.hpp"
 #include "world/cloth_plan.hpp"
-#include "world/placement.hpp"
+#include "world/meshes.hpp"
 #include "world/values.hpp"
 
 namespace billow::world {
-
-std::vector<std::uint32_t> pins_of(const ClothDef& def) {
-  std::vector<std::uint32_t> pins(def.pins.begin(), def.pins.end());
-  const std::span<const float> weights = def.pin_weights.values();
-  for (std::uint32_t vertex = 0; vertex < weights.size(); ++vertex) {
-    if (weights[vertex] >= 0.5F) pins.push_back(vertex);
-  }
-  if (def.pin_region) {
-    const std::vector<float> positions = start_positions(def);
-    const std::size_t before = pins.size();
-    for (std::uint32_t vertex = 0; vertex < positions.size() / 3; ++vertex) {
-      bool inside = true;
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        // A vertex that rounding has put just outside is meant to be in.
-        const float x = positions[std::size_t{3} * vertex + axis];
-        const float slack = 1e-6F * std::max(std::abs(x), 1.0F);
-        inside &= x + slack >= (*def.pin_region)[axis] && x - slack <= (*def.pin_region)[3 + axis];
-      }
-      if (inside) pins.push_back(vertex);
-    }
-    if (pins.size() == before) reject("pin_region", "holds none of the cloth's vertices");
-  }
-  std::ranges::sort(pins);
-  pins.erase(std::ranges::unique(pins).begin(), pins.end());
-  return pins;
-}
 
 namespace {
 
@@ -92,11 +66,11 @@ ClothStage::Group& ClothStage::group_with_room(const Recipe& rough, Family& fami
 }
 
 ClothStage::Seat ClothStage::join(const ClothDef& def, ClothSimulation& cloth) {
-  require_host_memory(preparing_bytes * element_count(def));
+  require_host_memory(preparing_bytes * simulated_vertices(def));
   const Recipe recipe = recipe_of(def, pins_of(def));
   auto family = families_.find(recipe);
   if (family == families_.end()) {
-    prepare::Cloth prepared = prepare::prepare_cloth(*mesh_of(def), recipe.scale,
+    prepare::Cloth prepared = prepare::prepare_cloth(*simulated_mesh(def), recipe.scale,
                                                      to_point(recipe.up), recipe.pins, tasks_);
     family = families_.emplace(recipe, Family{std::move(prepared), {}}).first;
   }

@@ -1,16 +1,13 @@
-#include "world/cloth_stage.hpp"
-#include "world/placement.hpp"
+#include "world/collider.hpp"
+
+#include "world/values.hpp"
 
 namespace billow {
 namespace world {
 namespace {
 
 using prepare::to_floats;
-
-struct Pose {
-  Point center;
-  Rotation rotation;
-};
+using Pose = Collider::Pose;
 
 // Turns `frame` the shortest way, until its y axis is the shape's own. An axis that moves thus
 // gives the shape no twist, which friction would pass on to cloth.
@@ -21,8 +18,10 @@ Rotation aligned(const Rotation& frame, const ColliderDef& def) {
   return Rotation::about((frame * Rotation::from_y_to(frame.inverse()(axis))).turn());
 }
 
-Pose pose_of(const ColliderDef& def, const Rotation& frame) {
+// `middle` is a mesh's, in its own units.
+Pose pose_of(const ColliderDef& def, const Rotation& frame, Point middle = {}) {
   const Placement place(def);
+  if (def.shape == Shape::mesh) return {place(middle), place.rotation};
   const Point center = def.shape == Shape::capsule
                            ? (to_point(def.from) + to_point(def.to)) * 0.5
                            : to_point(def.shape == Shape::plane ? def.point : def.center);
@@ -45,72 +44,161 @@ Solid solid_at(const ColliderDef& def, const Pose& pose) {
   return solid;
 }
 
-class Collider final : public ColliderSimulation {
- public:
-  Collider(ClothStage& stage, const ColliderDef& def) : ColliderSimulation(def), stage_(stage) {
-    reset();
-    stage.join(*this);
-  }
-  Collider(const Collider&) = delete;
-  Collider& operator=(const Collider&) = delete;
-  ~Collider() override { stage_.leave(*this); }
+// Of a mesh whose bounds are `box` before it is placed.
+Solid solid_around(const ColliderDef& def, const Box& box, const Affine& place) {
+  Solid solid = solid_at(def, {place(box.middle()), place.rotation()});
+  solid.half_size = to_float3((box.high - box.low) * (def.scale / 2.0));
+  return solid;
+}
 
-  void reset() override {
-    travelled_ = {};
-    frame_ = aligned({}, def());
-    now_ = destination();
-  }
-
-  void update(const BodyDef& changed) override {
-    const bool same_shape = std::get<ColliderDef>(changed).shape == def().shape;
-    def_ = changed;
-    frame_ = aligned(frame_, def());
-    if (!same_shape) now_ = destination();
-  }
-
-  physics::Collider<float> advance(double dt) override {
-    const Solid from = solid();
-    travelled_.center = travelled_.center + to_point(def().velocity) * dt;
-    // Through turn() and back, so that rounding cannot build up into a scale.
-    travelled_.rotation = Rotation::about(
-        (Rotation::about(to_point(def().spin) * (degree * dt)) * travelled_.rotation).turn());
-    const Pose next = destination();
-    const Point turn = (next.rotation * now_.rotation.inverse()).turn();
-    const Point velocity = (next.center - now_.center) * (1 / dt);
-    now_ = next;
-    const double angle = prepare::length(turn);
-    const bool turns = angle > 1e-12;
-    return {.center = to_floats(to_point(from.center)),
-            .shape = from.shape == Shape::plane ? physics::plane_shape
-                     : from.shape == Shape::box ? physics::box_shape
-                                                : physics::capsule_shape,
-            .x_axis = to_floats(to_point(from.axes[0])),
-            .radius = from.radius,
-            .y_axis = to_floats(to_point(from.axes[1])),
-            .root_friction = std::sqrt(def().friction),
-            .half_size = to_floats(to_point(from.half_size)),
-            .spin_rate = turns ? static_cast<float>(angle / dt) : 0,
-            .velocity = to_floats(velocity),
-            .spin_axis = to_floats(turn * (turns ? 1 / angle : 0))};
-  }
-
-  [[nodiscard]] Solid solid() const override { return solid_at(def(), now_); }
-
- private:
-  [[nodiscard]] const ColliderDef& def() const { return std::get<ColliderDef>(def_); }
-
-  [[nodiscard]] Pose destination() const {
-    const Pose defined = pose_of(def(), frame_);
-    return {defined.center + travelled_.center, travelled_.rotation * defined.rotation};
-  }
-
-  ClothStage& stage_;
-  Pose travelled_{};  // by `velocity` and `spin`
-  Rotation frame_;    // of the shape, before `rotate`
-  Pose now_{};
-};
+void put_in_world(const Collider::Stance& stance, std::span<Matrix> out) {
+  const Matrix place = stance.place.matrix();
+  for (std::size_t i = 0; i < out.size(); ++i) out[i] = product(place, stance.skin[i]);
+}
 
 }  // namespace
+
+Collider::Collider(ClothStage& stage, const ColliderDef& def)
+    : ColliderSimulation(def), stage_(stage) {
+  if (def.shape == Shape::mesh) animator_.emplace(def);
+  skin_to_.resize(now().skin.size());
+  reset();
+  mark_dressing_place();
+  stage.join(*this);
+}
+
+void Collider::reset() {
+  travelled_ = {};
+  frame_ = aligned({}, def());
+  if (animator_) animator_->reset(def());
+  begun_ = false;
+  ++starts_;
+  stand();
+}
+
+void Collider::update(const BodyDef& changed) {
+  const auto& to = std::get<ColliderDef>(changed);
+  const bool same_shape = to.shape == def().shape;
+  const bool same_scale = to.scale == def().scale;
+  const bool same_clip = to.clip == def().clip && to.clip_start == def().clip_start;
+  def_ = changed;
+  frame_ = aligned(frame_, def());
+  if (!same_shape) stand();
+  // Cloth cannot change its size along with its wearer, so it is put on again.
+  if (!same_shape || !same_scale) mark_dressing_place();
+  if (!animator_ || same_clip) return;
+  animator_->change_clip(def());
+  if (begun_) return;
+  ++starts_;
+  teleport();
+}
+
+void Collider::pose(std::span<const Matrix> matrices) {
+  if (!animator_ || !def().mesh->rig) reject("body", "must be a mesh collider with a rig");
+  if (matrices.size() != skin_to_.size()) {
+    reject("matrices", "must be " + std::to_string(skin_to_.size()) + ", one for each joint, not " +
+                           std::to_string(matrices.size()));
+  }
+  for (const Matrix& matrix : matrices) check_rows("matrices", matrix, 4);
+  const bool first = !begun_ && !animator_->posed_by_host();
+  animator_->pose(matrices);
+  if (!first) return;
+  ++starts_;
+  teleport();
+}
+
+void Collider::teleport() {
+  if (animator_) animator_->jump();
+  ++jumps_;
+  stand();
+}
+
+void Collider::begin_settling(double dressing) {
+  settling_ = true;
+  if (begun_ || !animator_) return;
+  teleport();
+  if (!animator_->undress(dressing)) return;
+  ++starts_;
+  stand();
+}
+
+physics::Collider<float> Collider::advance(double dt) {
+  const double clocked = settling_ ? 0 : dt;
+  const Solid from = solid_at(def(), now_);
+  begun_ = true;
+  travelled_.center = travelled_.center + to_point(def().velocity) * clocked;
+  // Through turn() and back, so that rounding cannot build up into a scale.
+  travelled_.rotation = Rotation::about(
+      (Rotation::about(to_point(def().spin) * (degree * clocked)) * travelled_.rotation).turn());
+  const Pose next = destination();
+  const Point turn = (next.rotation * now_.rotation.inverse()).turn();
+  const Point velocity = (next.center - now_.center) * (1 / dt);
+  move_to(next);
+  skin_from_.swap(skin_to_);
+  if (animator_ && animator_->advance(dt, clocked * def().clip_speed, def().loop)) {
+    ++jumps_;
+    put_in_world(before(), skin_from_);
+  }
+  put_in_world(now(), skin_to_);
+  const double angle = prepare::length(turn);
+  const bool turns = angle > 1e-12;
+  return {.center = to_floats(to_point(from.center)),
+          .shape = from.shape == Shape::plane ? physics::plane_shape
+                   : from.shape == Shape::box ? physics::box_shape
+                                              : physics::capsule_shape,
+          .x_axis = to_floats(to_point(from.axes[0])),
+          .radius = from.radius,
+          .y_axis = to_floats(to_point(from.axes[1])),
+          .root_friction = std::sqrt(def().friction),
+          .half_size = to_floats(to_point(from.half_size)),
+          .spin_rate = turns ? static_cast<float>(angle / dt) : 0,
+          .velocity = to_floats(velocity),
+          .spin_axis = to_floats(turn * (turns ? 1 / angle : 0))};
+}
+
+Solid Collider::solid() const {
+  if (!animator_) return solid_at(def(), now_);
+  return solid_around(def(), animator_->skeleton().bounds(animator_->now()), place_now_);
+}
+
+Collider::Stance Collider::before() const {
+  return {place_before_, animator_ ? animator_->before() : std::span(&identity_matrix, 1)};
+}
+
+Collider::Stance Collider::now() const {
+  return {place_now_, animator_ ? animator_->now() : std::span(&identity_matrix, 1)};
+}
+
+Point Collider::middle() const {
+  return animator_ ? animator_->skeleton().bounds().middle() : Point{};
+}
+
+Pose Collider::destination() const {
+  const Pose defined = pose_of(def(), frame_, middle());
+  return {defined.center + travelled_.center, travelled_.rotation * defined.rotation};
+}
+
+void Collider::move_to(const Pose& pose) {
+  now_ = pose;
+  place_before_ = place_now_;
+  place_now_ = Affine::of(pose.rotation,
+                          pose.center - pose.rotation(middle() * double{def().scale}), def().scale);
+}
+
+void Collider::mark_dressing_place() {
+  const Pose pose = pose_of(def(), frame_);
+  dressing_place_ = Affine::of(pose.rotation, pose.center, def().scale);
+  dressing_solid_ = animator_ ? solid_around(def(), animator_->skeleton().bounds(), dressing_place_)
+                              : solid_at(def(), pose);
+}
+
+// Is where it should be, without having swept there.
+void Collider::stand() {
+  move_to(destination());
+  place_before_ = place_now_;
+  put_in_world(now(), skin_to_);
+  skin_from_ = skin_to_;
+}
 
 std::unique_ptr<Simulation> simulate(ClothStage& stage, const ColliderDef& def) {
   return std::make_unique<Collider>(stage, def);
@@ -119,7 +207,12 @@ std::unique_ptr<Simulation> simulate(ClothStage& stage, const ColliderDef& def) 
 }  // namespace world
 
 Solid solid_of(const ColliderDef& def) {
-  return world::solid_at(def, world::pose_of(def, world::aligned({}, def)));
+  if (def.shape != Shape::mesh)
+    return world::solid_at(def, world::pose_of(def, world::aligned({}, def)));
+  validate(def);
+  const world::Animator animator(def);
+  return world::solid_around(def, animator.skeleton().bounds(animator.now()),
+                             world::Affine::of(world::Placement(def)));
 }
 
 }  // namespace billow

@@ -1,13 +1,28 @@
 // A cloth's mesh as its definition gives it.
+#include "world/meshes.hpp"
+
 #include <algorithm>
 
 #include "billow/cloth.hpp"
-#include "world/placement.hpp"
+#include "world/cloth_stage.hpp"
+#include "world/rigs.hpp"
 #include "world/values.hpp"
 
 namespace billow {
+namespace world {
+namespace {
 
-SharedMesh mesh_of(const ClothDef& def) {
+std::vector<float> placed(const Mesh& mesh, const ClothDef& def) {
+  std::vector<float> positions(mesh.positions.size());
+  const Placement place(def);
+  for (std::size_t vertex = 0; vertex < positions.size() / 3; ++vertex)
+    std::ranges::copy(to_float3(place(position_of(mesh, vertex))), &positions[3 * vertex]);
+  return positions;
+}
+
+}  // namespace
+
+SharedMesh simulated_mesh(const ClothDef& def) {
   if (def.mesh) return def.mesh;
   const std::uint32_t across = def.sheet_vertices[0];
   const std::uint32_t down = def.sheet_vertices[1];
@@ -34,24 +49,52 @@ SharedMesh mesh_of(const ClothDef& def) {
   return sheet;
 }
 
-std::vector<float> start_positions(const ClothDef& def) {
-  std::vector<float> positions = mesh_of(def)->positions;
-  const world::Placement place(def);
-  for (std::size_t i = 0; i < positions.size(); i += 3) {
-    std::ranges::copy(world::to_float3(place({positions[i], positions[i + 1], positions[i + 2]})),
-                      &positions[i]);
-  }
-  return positions;
+std::size_t simulated_vertices(const ClothDef& def) {
+  if (def.mesh) return def.mesh->positions.size() / 3;
+  return static_cast<std::size_t>(std::min<std::int64_t>(
+      std::int64_t{def.sheet_vertices[0]} * def.sheet_vertices[1], max_elements));
 }
 
-void validate(const Mesh& mesh) {
-  const auto reject = [](const std::string& problem) { world::reject("mesh", problem); };
+std::vector<std::uint32_t> pins_of(const ClothDef& def) {
+  std::vector<std::uint32_t> pins(def.pins.begin(), def.pins.end());
+  const std::span<const float> weights = def.pin_weights.values();
+  for (std::uint32_t vertex = 0; vertex < weights.size(); ++vertex) {
+    if (weights[vertex] >= 0.5F) pins.push_back(vertex);
+  }
+  if (def.max_distance) {
+    const std::span<const float> shares = def.distance_weights.values();
+    for (std::uint32_t vertex = 0; vertex < simulated_vertices(def); ++vertex) {
+      if (*def.max_distance * (shares.empty() ? 1 : shares[vertex]) == 0) pins.push_back(vertex);
+    }
+  }
+  if (def.pin_region) {
+    const std::vector<float> positions = placed(*simulated_mesh(def), def);
+    const std::size_t before = pins.size();
+    for (std::uint32_t vertex = 0; vertex < positions.size() / 3; ++vertex) {
+      bool inside = true;
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        // A vertex that rounding has put just outside is meant to be in.
+        const float x = positions[std::size_t{3} * vertex + axis];
+        const float slack = 1e-6F * std::max(std::abs(x), 1.0F);
+        inside &= x + slack >= (*def.pin_region)[axis] && x - slack <= (*def.pin_region)[3 + axis];
+      }
+      if (inside) pins.push_back(vertex);
+    }
+    if (pins.size() == before) reject("pin_region", "holds none of the cloth's vertices");
+  }
+  std::ranges::sort(pins);
+  pins.erase(std::ranges::unique(pins).begin(), pins.end());
+  return pins;
+}
+
+void validate(const Mesh& mesh, std::string_view key) {
+  const auto reject = [&](const std::string& problem) { world::reject(key, problem); };
   const std::size_t vertices = mesh.positions.size() / 3;
   if (vertices > max_mesh_vertices || mesh.triangles.size() / 3 > max_mesh_triangles) {
     reject("has more than " + std::to_string(max_mesh_vertices) + " vertices or " +
            std::to_string(max_mesh_triangles) + " triangles");
   }
-  world::check_rows("mesh", mesh.positions, 3);
+  check_rows(key, mesh.positions, 3);
   if (mesh.triangles.empty()) reject("has no triangles");
   if (mesh.triangles.size() % 3 != 0) reject("must have three indices for each triangle");
   const auto outside =
@@ -65,6 +108,21 @@ void validate(const Mesh& mesh) {
   if (uvs != 0 && uvs != 2 * vertices && uvs != 2 * mesh.triangles.size()) {
     reject("must have a u and a v for each vertex, or for each corner, or none");
   }
+  if (mesh.rig || !mesh.joints.empty() || !mesh.weights.empty()) validate_skin(mesh, key);
+}
+
+}  // namespace world
+
+SharedMesh mesh_of(const ClothDef& def) {
+  return world::simulated_mesh(def);
+}
+
+std::vector<float> start_positions(const ClothDef& def) {
+  return world::placed(*mesh_of(def), def);
+}
+
+void validate(const Mesh& mesh) {
+  world::validate(mesh, "mesh");
 }
 
 }  // namespace billow

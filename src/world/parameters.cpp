@@ -7,6 +7,8 @@
 
 #include "billow/cloth.hpp"
 #include "billow/error.hpp"
+#include "world/meshes.hpp"
+#include "world/rigs.hpp"
 #include "world/values.hpp"
 
 namespace billow {
@@ -113,14 +115,8 @@ void check_together(const LatticeDef& def) {
   }
 }
 
-std::size_t vertex_count(const ClothDef& def) {
-  if (def.mesh) return def.mesh->positions.size() / 3;
-  return static_cast<std::size_t>(std::min<std::int64_t>(
-      std::int64_t{def.sheet_vertices[0]} * def.sheet_vertices[1], max_elements));
-}
-
 void check_together(const ClothDef& def) {
-  const std::size_t vertices = vertex_count(def);
+  const std::size_t vertices = world::simulated_vertices(def);
   if (vertices > max_mesh_vertices) {
     reject("sheet_vertices",
            "must give at most " + std::to_string(max_mesh_vertices) + " vertices");
@@ -130,15 +126,23 @@ void check_together(const ClothDef& def) {
     reject("pins", "names vertex " + std::to_string(pin) + ", but the cloth ends at vertex " +
                        std::to_string(vertices - 1));
   }
-  if (def.pin_weights && def.pin_weights.values().size() != vertices) {
-    reject("pin_weights", "has " + std::to_string(def.pin_weights.values().size()) +
-                              " numbers, but the cloth has " + std::to_string(vertices) +
-                              " vertices");
-  }
+  const auto check_painting = [&](const char* key, const SharedArray& weights) {
+    if (!weights || weights.values().size() == vertices) return;
+    reject(key, "has " + std::to_string(weights.values().size()) + " numbers, but the cloth has " +
+                    std::to_string(vertices) + " vertices");
+  };
+  check_painting("pin_weights", def.pin_weights);
+  check_painting("distance_weights", def.distance_weights);
+  if (def.distance_weights && !def.max_distance)
+    reject("distance_weights", "are shares of max_distance, which is not set");
+  if (!def.joint.empty() && def.worn_by.empty())
+    reject("joint", "needs worn_by, the collider whose joint it is");
 }
 
 void check_together(const ColliderDef& def) {
   if (def.shape == Shape::plane && def.normal == Float3{}) reject("normal", "must not be zero");
+  if (def.shape == Shape::mesh && !def.mesh) reject("mesh", "is needed where shape is \"mesh\"");
+  static_cast<void>(world::clip_of(def));
 }
 
 // Checks the parameters that differ from `valid`, or all of them when it is null.
@@ -150,8 +154,11 @@ void validate_against(const BodyDef& def, const BodyDef* valid) {
     world::check_value(parameter, value);
     if (const auto* array = std::get_if<SharedArray>(&value)) {
       world::check_rows(parameter.name, array->values(), parameter.columns);
+      if (parameter.name == "distance_weights" &&
+          std::ranges::any_of(array->values(), [](float share) { return share < 0; }))
+        reject(parameter.name, "must not be negative");
     } else if (const auto* mesh = std::get_if<SharedMesh>(&value); mesh != nullptr && *mesh) {
-      validate(**mesh);
+      world::validate(**mesh, parameter.name);
     }
   }
   std::visit([](const auto& typed) { check_together(typed); }, def);
@@ -163,7 +170,7 @@ std::size_t element_count(const BodyDef& def) {
   if (const auto* lattice = std::get_if<LatticeDef>(&def)) {
     return static_cast<std::size_t>(lattice->cols) * lattice->rows;
   }
-  if (const auto* cloth = std::get_if<ClothDef>(&def)) return vertex_count(*cloth);
+  if (const auto* cloth = std::get_if<ClothDef>(&def)) return world::simulated_vertices(*cloth);
   if (std::holds_alternative<ColliderDef>(def)) return 0;
   const auto& particles = std::get<ParticlesDef>(def);
   return particles.start ? particles.start.values().size() / 4 : particles.count.value;
@@ -238,7 +245,11 @@ void validate_change(const BodyDef& from, const BodyDef& to) {
 }
 
 bool world::needs_restart(const BodyDef& from, const BodyDef& to) {
-  return from.index() != to.index() ||
+  const auto is_mesh = [](const BodyDef& def) {
+    const auto* collider = std::get_if<ColliderDef>(&def);
+    return collider != nullptr && collider->shape == Shape::mesh;
+  };
+  return from.index() != to.index() || is_mesh(from) != is_mesh(to) ||
          std::ranges::any_of(parameters(to), [&](const Parameter& parameter) {
            return parameter.restarts && !access(to, parameter).same(from, to);
          });

@@ -10,6 +10,7 @@
 #include "gpu/engine.hpp"
 #include "world/choice.hpp"
 #include "world/cloth_stage.hpp"
+#include "world/collider.hpp"
 #include "world/parameters.hpp"
 #include "world/simulation.hpp"
 #include "world/values.hpp"
@@ -276,6 +277,24 @@ void World::release(Body body, std::size_t element) {
   impl_->grabbable(body, element).release(element);
 }
 
+void World::pose(Body collider, std::span<const Matrix> matrices) {
+  impl_->as<world::Collider>(collider, "a mesh collider with a rig").pose(matrices);
+}
+
+void World::teleport(Body body) {
+  impl_->as<world::Collider>(body, "a collider").teleport();
+}
+
+void World::settle(double seconds, double frame_time) {
+  check_frame_time(frame_time);
+  if (!(seconds > 0) || frame_time < shortest_frame || !impl_->stage) return;
+  const auto colliders = impl_->stage->colliders();
+  for (auto* collider : colliders)
+    static_cast<world::Collider*>(collider)->begin_settling(seconds / 2);
+  impl_->stage->step(frame_time, static_cast<int>(std::ceil(seconds / frame_time)));
+  for (auto* collider : colliders) static_cast<world::Collider*>(collider)->end_settling();
+}
+
 void World::step(double frame_time, int frames) {
   check_frame_time(frame_time);
   if (frames < 0) reject("frames", "must be zero or more, not " + std::to_string(frames));
@@ -352,6 +371,12 @@ ClothReport World::report(Body cloth, double frame_time) const {
 
 Solid World::solid(Body collider) const {
   return impl_->as<world::ColliderSimulation>(collider, "a collider").solid();
+}
+
+std::span<const Matrix> World::matrices(Body collider) const {
+  const auto& simulation = impl_->as<world::Collider>(collider, "a mesh collider");
+  if (simulation.def().shape != Shape::mesh) reject("body", "must be a mesh collider");
+  return simulation.skin_motion().to;
 }
 
 std::span<const DevicePart> World::device_parts(Body body) const {
