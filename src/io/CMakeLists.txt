@@ -10,9 +10,12 @@ add_library(billow_io STATIC
   body_reader.cpp
   builtin_scenes.cpp
   keys.cpp
+  mesh/affine.cpp
   mesh/gltf.cpp
+  mesh/gltf_clips.cpp
   mesh/gltf_data.cpp
   mesh/gltf_json.cpp
+  mesh/gltf_rig.cpp
   mesh/mesh_file.cpp
   mesh/model.cpp
   mesh/obj.cpp

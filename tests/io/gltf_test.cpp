@@ -134,6 +134,7 @@ TEST_CASE("a skinned mesh is in its bind pose, where its skeleton stands") {
   const Scratch scratch;
   Gltf gltf(triangle());
   gltf.primitive()["attributes"]["JOINTS_0"] = gltf.add(Bytes(12), "VEC4");
+  gltf.primitive()["attributes"]["WEIGHTS_0"] = gltf.add(Floats(12, 0.25), "VEC4");
   const Floats inverse_binds{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -2, 0, 1,
                              1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1};
   gltf.json["skins"][0] = {{"joints", {3, 2}},

@@ -18,6 +18,9 @@ inline constexpr std::uint64_t max_mesh_file_bytes = 4'000'000'000;
 inline constexpr std::size_t max_polygon_corners = 4096;
 inline constexpr std::size_t max_mesh_channels = 256;
 inline constexpr std::size_t max_gltf_primitives = 100'000;
+inline constexpr std::size_t max_gltf_bind_matrices = 1'000'000;
+// The times and values of all clips.
+inline constexpr std::size_t max_gltf_clip_numbers = 200'000'000;
 
 struct Model;
 
@@ -29,8 +32,16 @@ class MeshFile {
   // ErrorKind::bad_input or out_of_memory, with the file and the cause.
   explicit MeshFile(const std::filesystem::path& file, const std::string& part = {});
 
+  // The faces of `part`, or all if it is empty, less those of the parts in `without`. Nothing is
+  // read again, and the result has the same Rig. An Error has the key "part" or "without".
+  [[nodiscard]] MeshFile select(const std::string& part,
+                                std::span<const std::string> without = {}) const;
+
   [[nodiscard]] const SharedMesh& mesh() const { return mesh_; }
   [[nodiscard]] const std::string& part() const { return part_; }
+  [[nodiscard]] const std::vector<std::string>& without() const { return without_; }
+  // The names that select() takes, sorted.
+  [[nodiscard]] std::vector<std::string> parts() const;
   // The mesh's vertices in a node, an object or a group, ascending. An unknown name is an Error
   // that lists the known ones, here and below.
   [[nodiscard]] Indices group(const std::string& name) const;
@@ -40,8 +51,11 @@ class MeshFile {
   [[nodiscard]] std::span<const std::filesystem::path> files() const;
 
  private:
+  void adopt(Model model);
+
   std::string name_;  // as the caller spelled it
   std::string part_;
+  std::vector<std::string> without_;
   SharedMesh mesh_;
   std::shared_ptr<const Model> model_;
 };

@@ -1,26 +1,12 @@
 // A glTF's default scene as one mesh: node after node, and primitive after primitive.
 #include <numeric>
 
-#include "mesh/gltf_document.hpp"
+#include "mesh/gltf_rig.hpp"
 #include "mesh/model.hpp"
 
 namespace billow::io {
 namespace gltf {
 namespace {
-
-Matrix product(const Matrix& a, const Matrix& b) {
-  Matrix result{};
-  for (std::size_t i = 0; i < 16; ++i) {
-    for (std::size_t k = 0; k < 4; ++k) result[i] += a[4 * k + i % 4] * b[i / 4 * 4 + k];
-  }
-  return result;
-}
-
-bool mirrors(const Matrix& m) {
-  return m[0] * (m[5] * m[10] - m[6] * m[9]) - m[1] * (m[4] * m[10] - m[6] * m[8]) +
-             m[2] * (m[4] * m[9] - m[5] * m[8]) <
-         0;
-}
 
 // The channel of each column of an attribute; none for one that is not painted.
 std::vector<std::string> channel_names(const std::string& attribute, std::size_t columns) {
@@ -35,23 +21,19 @@ std::vector<std::string> channel_names(const std::string& attribute, std::size_t
   return names;
 }
 
-// A node's place in the tree.
-struct Placed {
-  Matrix world = identity;
-  int parent = -1;
-  int label = -1;  // lower than its children's
-  bool in_scene = false;
-};
-
 class Assembler {
  public:
   explicit Assembler(const std::filesystem::path& path)
-      : file_(path), document_(file_.document()), placed_(document_.nodes.size()) {}
+      : file_(path), document_(file_.document()), skeleton_(read_skeleton(file_)) {}
 
   Model read(const std::string& part) && {
-    place_nodes();
+    for (const int i : skeleton_.order) {
+      const int parent = placed_[i].parent;
+      model_.labels.push_back(
+          {name_of(document_, document_.nodes[i]), parent < 0 ? -1 : placed_[parent].rank});
+    }
     const std::vector<bool> inside = labels_under(model_.labels, part);
-    const auto wanted = [&](const Placed& node) { return part.empty() || inside[node.label]; };
+    const auto wanted = [&](const Placed& node) { return part.empty() || inside[node.rank]; };
     std::vector<std::size_t> nodes;
     for (std::size_t i = 0; i < placed_.size(); ++i) {
       const int mesh = document_.nodes[i].mesh;
@@ -61,9 +43,13 @@ class Assembler {
     }
     allocate();
     for (const std::size_t i : nodes) {
-      model_.runs.push_back({placed_[i].label, model_.triangle_count(), {}, !wanted(placed_[i])});
-      if (wanted(placed_[i])) add_node(document_.nodes[i], placed_[i].world);
+      if (wanted(placed_[i])) {
+        add_node(document_.nodes[i], placed_[i]);
+      } else {
+        model_.runs.push_back({placed_[i].rank, model_.triangle_count(), {}, true});
+      }
     }
+    model_.mesh.rig = skeleton_.rig;
     model_.files = file_.linked_files();
     return std::move(model_);
   }
@@ -71,37 +57,6 @@ class Assembler {
  private:
   // Where in the mesh each set of attributes starts, since primitives may share their vertices.
   using Starts = std::map<std::map<std::string, int>, std::size_t>;
-
-  void place_nodes() {
-    const std::vector<Node>& nodes = document_.nodes;
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      for (const int child : nodes[i].children) {
-        if (placed_[child].parent >= 0) {
-          malformed("nodes[" + std::to_string(child) + "] has two parents");
-        }
-        placed_[child].parent = static_cast<int>(i);
-      }
-    }
-    for (const int root : document_.scene.value_or(std::vector<int>()))
-      placed_[root].in_scene = true;
-    std::vector<int> order;
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      if (placed_[i].parent < 0) order.push_back(static_cast<int>(i));
-    }
-    for (std::size_t i = 0; i < order.size(); ++i) {
-      const Node& node = nodes[order[i]];
-      Placed& own = placed_[order[i]];
-      const Placed above =
-          own.parent < 0 ? Placed{.in_scene = !document_.scene} : placed_[own.parent];
-      own = {product(above.world, node.local), own.parent, static_cast<int>(i),
-             own.in_scene || above.in_scene};
-      const bool nameless = node.name.empty() && node.mesh >= 0;
-      model_.labels.push_back(
-          {nameless ? document_.meshes[node.mesh].name : node.name, above.label});
-      order.insert(order.end(), node.children.begin(), node.children.end());
-    }
-    if (order.size() < nodes.size()) malformed("its nodes form a loop");
-  }
 
   [[nodiscard]] const Accessor& accessor(int index) const { return document_.accessors[index]; }
 
@@ -153,63 +108,51 @@ class Assembler {
   }
 
   void allocate() {
-    require_host_memory(4 * (vertices_ * (5 + model_.channels.size()) + 3 * triangles_));
+    const std::size_t columns = (skeleton_.rig ? 11 : 5) + model_.channels.size();
+    require_host_memory(4 * (vertices_ * columns + 3 * triangles_));
     model_.mesh.positions.reserve(3 * vertices_);
     model_.mesh.triangles.reserve(3 * triangles_);
     if (has_uvs_) model_.mesh.uvs.resize(2 * vertices_);
     for (auto& [name, values] : model_.channels) values.resize(vertices_);
   }
 
-  std::vector<double> rows_of(int index, std::uint64_t count, std::size_t columns) {
-    if (accessor(index).count != count || accessor(index).columns != columns) {
-      malformed("accessors[" + std::to_string(index) + "] must have " + std::to_string(count) +
-                " rows of " + std::to_string(columns) + " numbers");
-    }
-    return file_.read(index);
-  }
-
-  // A skinned mesh ignores its own node. In the bind pose every joint gives the same matrix; the
-  // top one is asked, because it keeps that pose even where the file bends the joints below it.
-  const Matrix& bind_matrix(int index) {
-    const auto [found, is_new] = bind_matrices_.try_emplace(index, identity);
-    Matrix& matrix = found->second;
-    if (!is_new) return matrix;
-    const Skin& skin = document_.skins[index];
-    if (skin.joints.empty()) malformed("skins[" + std::to_string(index) + "] has no joints");
-    const auto top =
-        std::ranges::min_element(skin.joints, {}, [&](int joint) { return placed_[joint].label; });
-    if (skin.inverse_binds >= 0) {
-      file_.check(skin.inverse_binds);
-      const std::uint64_t count =
-          std::max<std::uint64_t>(accessor(skin.inverse_binds).count, skin.joints.size());
-      const std::vector<double> matrices = rows_of(skin.inverse_binds, count, 16);
-      std::copy_n(&matrices[16 * (top - skin.joints.begin())], 16, matrix.begin());
-    }
-    return matrix = product(placed_[*top].world, matrix);
-  }
-
-  void add_node(const Node& node, const Matrix& world) {
+  void add_node(const Node& node, const Placed& place) {
     const Mesh& mesh = document_.meshes[node.mesh];
     Starts starts;
     for (const Primitive& primitive : mesh.primitives) {
-      const bool skinned = node.skin >= 0 && primitive.attributes.contains("JOINTS_0");
-      const Matrix& matrix = skinned ? bind_matrix(node.skin) : world;
+      // A skinned mesh ignores its own node.
+      const Binding* const skin =
+          node.skin >= 0 && primitive.weighted() ? &skeleton_.skins.at(node.skin) : nullptr;
+      const Affine& matrix = skin != nullptr ? skin->world : place.world;
       const auto [start, is_new] = starts.emplace(primitive.attributes, model_.vertex_count());
       if (is_new) {
         add_attributes(primitive);
         add_positions(primitive, matrix, node.weights.empty() ? mesh.weights : node.weights);
+        if (skin != nullptr) add_influences(file_, primitive, *skin, model_.mesh);
+        if (skeleton_.rig) follow_joint(place.rank);
       }
-      add_triangles(primitive, start->second, mirrors(matrix));
+      model_.runs.push_back(
+          {.label = place.rank, .first = model_.triangle_count(), .material = primitive.material});
+      add_triangles(primitive, start->second, determinant(matrix) < 0);
     }
   }
 
-  void add_positions(const Primitive& primitive, const Matrix& m, std::span<const double> weights) {
+  // For the vertices that have no joints yet.
+  void follow_joint(int joint) {
+    billow::Mesh& mesh = model_.mesh;
+    while (mesh.joints.size() < 4 * model_.vertex_count()) {
+      mesh.joints.insert(mesh.joints.end(), {static_cast<std::uint16_t>(joint), 0, 0, 0});
+      mesh.weights.insert(mesh.weights.end(), {1, 0, 0, 0});
+    }
+  }
+
+  void add_positions(const Primitive& primitive, const Affine& m, std::span<const double> weights) {
     const int index = primitive.attributes.at("POSITION");
     const std::uint64_t count = accessor(index).count;
-    std::vector<double> p = rows_of(index, count, 3);
+    std::vector<double> p = file_.read(index, count, 3);
     for (std::size_t k = 0; k < std::min(weights.size(), primitive.targets.size()); ++k) {
       if (weights[k] == 0 || primitive.targets[k] < 0) continue;
-      const std::vector<double> shift = rows_of(primitive.targets[k], count, 3);
+      const std::vector<double> shift = file_.read(primitive.targets[k], count, 3);
       for (std::size_t i = 0; i < p.size(); ++i) p[i] += weights[k] * shift[i];
     }
     for (std::size_t i = 0; i < p.size(); i += 3) {
@@ -226,12 +169,12 @@ class Assembler {
     const std::uint64_t count = accessor(primitive.attributes.at("POSITION")).count;
     for (const auto& [name, index] : primitive.attributes) {
       if (name == "TEXCOORD_0") {
-        std::ranges::transform(rows_of(index, count, 2), model_.mesh.uvs.data() + 2 * first,
+        std::ranges::transform(file_.read(index, count, 2), model_.mesh.uvs.data() + 2 * first,
                                narrowed);
       }
       const std::vector<std::string> names = channel_names(name, accessor(index).columns);
       if (names.empty()) continue;
-      const std::vector<double> rows = rows_of(index, count, names.size());
+      const std::vector<double> rows = file_.read(index, count, names.size());
       for (std::size_t k = 0; k < names.size(); ++k) {
         std::vector<float>& values = model_.channels[names[k]];
         for (std::size_t i = 0; i < count; ++i)
@@ -251,7 +194,7 @@ class Assembler {
     if (indices.normalized || indices.source.format.full == 1) {
       malformed(name + " must hold whole numbers");
     }
-    std::vector<double> corners = rows_of(primitive.indices, indices.count, 1);
+    std::vector<double> corners = file_.read(primitive.indices, indices.count, 1);
     const std::uint64_t vertices = accessor(primitive.attributes.at("POSITION")).count;
     for (const double corner : corners) {
       if (corner >= 0 && corner < static_cast<double>(vertices)) continue;
@@ -276,8 +219,8 @@ class Assembler {
 
   File file_;
   const Document& document_;
-  std::vector<Placed> placed_;
-  std::map<int, Matrix> bind_matrices_;  // by skin
+  Skeleton skeleton_;
+  const std::vector<Placed>& placed_ = skeleton_.nodes;
   std::uint64_t vertices_ = 0;
   std::uint64_t triangles_ = 0;
   std::size_t primitives_ = 0;

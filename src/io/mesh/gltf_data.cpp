@@ -159,9 +159,12 @@ std::vector<double> File::read(const Source& source, std::uint64_t count, std::s
   return numbers;
 }
 
-std::vector<double> File::read(int index) {
+std::vector<double> File::read(int index, std::uint64_t count, std::size_t columns) {
   const Accessor& accessor = document_.accessors[index];
-  const std::size_t columns = accessor.columns;
+  if (accessor.count != count || accessor.columns != columns) {
+    malformed("accessors[" + std::to_string(index) + "] must have " + std::to_string(count) +
+              " rows of " + std::to_string(columns) + " numbers");
+  }
   std::vector<double> numbers = read(accessor.source, accessor.count, columns);
   const std::vector<double> rows = read(accessor.sparse_indices, accessor.sparse_count, 1);
   const std::vector<double> values = read(accessor.sparse_values, accessor.sparse_count, columns);

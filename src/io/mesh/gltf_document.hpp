@@ -10,13 +10,11 @@
 #include <string>
 #include <vector>
 
+#include "billow/character.hpp"
+#include "mesh/affine.hpp"
 #include "mesh/numbers.hpp"
 
 namespace billow::io::gltf {
-
-// Column after column.
-using Matrix = std::array<double, 16>;
-inline constexpr Matrix identity{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 
 struct Buffer {
   std::optional<std::string> uri;
@@ -56,6 +54,9 @@ struct Primitive {
   int indices = -1;
   Mode mode = Mode::triangles;
   bool draco = false;
+  int material = -1;
+
+  [[nodiscard]] bool weighted() const { return attributes.contains("JOINTS_0"); }
 };
 
 struct Mesh {
@@ -66,7 +67,8 @@ struct Mesh {
 
 struct Node {
   std::string name;
-  Matrix local = identity;
+  Transform transform;
+  Affine local = identity;  // the same, but for the shear that a file's matrix may have
   std::vector<int> children;
   int mesh = -1;
   int skin = -1;
@@ -79,6 +81,20 @@ struct Skin {
   int inverse_binds = -1;
 };
 
+// An animation's channel with its sampler.
+struct Curve {
+  int node = -1;
+  Channel channel = Channel::translation;
+  Interpolation interpolation = Interpolation::linear;
+  int times = -1;
+  int values = -1;
+};
+
+struct Animation {
+  std::string name;
+  std::vector<Curve> curves;  // those that move nodes
+};
+
 struct Document {
   std::vector<Buffer> buffers;
   std::vector<View> views;
@@ -86,6 +102,7 @@ struct Document {
   std::vector<Mesh> meshes;
   std::vector<Node> nodes;
   std::vector<Skin> skins;
+  std::vector<Animation> animations;
   std::optional<std::vector<int>> scene;  // the roots of the default one
 };
 
@@ -99,8 +116,9 @@ class File {
   [[nodiscard]] const Document& document() const { return document_; }
   // Throws unless the files hold what an accessor claims. It allocates nothing for it.
   void check(int index);
-  // Row after row, with sparse values in place and normalized integers scaled.
-  std::vector<double> read(int index);
+  // Row after row, with sparse values in place and normalized integers scaled. Throws unless the
+  // accessor has this shape.
+  std::vector<double> read(int index, std::uint64_t count, std::size_t columns);
   // The other files that have been opened.
   [[nodiscard]] std::vector<std::filesystem::path> linked_files() const;
 

@@ -1,6 +1,7 @@
 // A glTF's JSON to a Document. No other file includes simdjson, which is slow to compile.
 #include <simdjson.h>
 
+#include <climits>
 #include <cmath>
 
 #include "draft.hpp"
@@ -181,25 +182,45 @@ Mesh mesh_of(const Json& json, std::size_t accessors) {
       primitive.targets.push_back(target["POSITION"].index_or_none(accessors));
     }
     primitive.indices = item["indices"].index_or_none(accessors);
+    // A material that is missing only loses a bake its colours.
+    primitive.material = item["material"] ? item["material"].index(INT_MAX) : -1;
     primitive.mode = static_cast<Mode>(mode - 4);
     primitive.draco = static_cast<bool>(item["extensions"]["KHR_draco_mesh_compression"]);
   }
   return mesh;
 }
 
-Matrix matrix_of(const Json& node) {
-  if (node["matrix"]) return node["matrix"].numbers_or(identity);
-  const auto [tx, ty, tz] = node["translation"].numbers_or<3>({0, 0, 0});
-  const auto [x, y, z, w] = node["rotation"].numbers_or<4>({0, 0, 0, 1});
-  const auto [sx, sy, sz] = node["scale"].numbers_or<3>({1, 1, 1});
+Transform transform_of(const Json& node) {
+  if (node["matrix"]) return decompose(node["matrix"].numbers_or(identity));
   // Quaternions that were typed, such as 0.707, are not quite of unit length.
-  const double k = 2 / std::max(x * x + y * y + z * z + w * w, 1e-30);
-  // clang-format off
-  return {sx * (1 - k * (y * y + z * z)), sx * k * (x * y + z * w), sx * k * (x * z - y * w), 0,
-          sy * k * (x * y - z * w), sy * (1 - k * (x * x + z * z)), sy * k * (y * z + x * w), 0,
-          sz * k * (x * z + y * w), sz * k * (y * z - x * w), sz * (1 - k * (x * x + y * y)), 0,
-          tx, ty, tz, 1};
-  // clang-format on
+  return {node["translation"].numbers_or<3>({0, 0, 0}),
+          normalized(node["rotation"].numbers_or<4>({0, 0, 0, 1})),
+          node["scale"].numbers_or<3>({1, 1, 1})};
+}
+
+Animation animation_of(const Json& json, std::size_t nodes, std::size_t accessors) {
+  static const std::map<std::string, Channel> channels{{"translation", Channel::translation},
+                                                       {"rotation", Channel::rotation},
+                                                       {"scale", Channel::scale}};
+  static const std::map<std::string, Interpolation> interpolations{
+      {"", Interpolation::linear},
+      {"LINEAR", Interpolation::linear},
+      {"STEP", Interpolation::step},
+      {"CUBICSPLINE", Interpolation::cubic}};
+  Animation animation{json["name"].text(), {}};
+  const std::vector<Json> samplers = json["samplers"].items();
+  for (const Json& item : json["channels"].items()) {
+    const Json target = item["target"];
+    const auto channel = channels.find(target["path"].text());
+    if (channel == channels.end() || !target["node"]) continue;
+    const Json& sampler = samplers[item["sampler"].index(samplers.size())];
+    const auto interpolation = interpolations.find(sampler["interpolation"].text());
+    if (interpolation == interpolations.end()) sampler["interpolation"].fail("is unknown");
+    animation.curves.push_back({target["node"].index(nodes), channel->second, interpolation->second,
+                                sampler["input"].index(accessors),
+                                sampler["output"].index(accessors)});
+  }
+  return animation;
 }
 
 Document document_of(const Json& root) {
@@ -224,9 +245,13 @@ Document document_of(const Json& root) {
         {item["joints"].indices(nodes.size()),
          item["inverseBindMatrices"].index_or_none(document.accessors.size())});
   }
+  for (const Json& item : root["animations"].items()) {
+    document.animations.push_back(animation_of(item, nodes.size(), document.accessors.size()));
+  }
   for (const Json& item : nodes) {
+    const Transform transform = transform_of(item);
     document.nodes.push_back(
-        {item["name"].text(), matrix_of(item), item["children"].indices(nodes.size()),
+        {item["name"].text(), transform, item["matrix"].numbers_or(compose(transform)), item["children"].indices(nodes.size()),
          item["mesh"].index_or_none(document.meshes.size()),
          item["skin"].index_or_none(document.skins.size()), item["weights"].numbers(),
          static_cast<bool>(item["extensions"]["EXT_mesh_gpu_instancing"])});

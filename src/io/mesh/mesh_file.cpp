@@ -57,16 +57,10 @@ std::set<std::string_view> names_over(const Model& model, Test test) {
   return names;
 }
 
-// The triangle after the run's last.
-std::size_t end_of(const Model& model, const Run& run) {
-  return &run == &model.runs.back() ? model.triangle_count() : (&run + 1)->first;
-}
-
-void check_part(const Model& model, const std::string& part) {
+void check_part(const Model& model, const Mesh& mesh, const std::string& part, const char* key) {
   const std::set<std::string_view> parts = names_over(
-      model, [&](const Run& run) { return run.unread || run.first < end_of(model, run); });
-  if (!parts.contains(part))
-    throw Error(ErrorKind::bad_input, no_such("part", part, parts), "part");
+      model, [&](const Run& run) { return run.unread || run.first < end_of(model, mesh, run); });
+  if (!parts.contains(part)) throw Error(ErrorKind::bad_input, no_such("part", part, parts), key);
 }
 
 void check_mesh(const Model& model) {
@@ -83,53 +77,83 @@ void list_vertices_of_runs(Model& model) {
   std::vector<const Run*> listed_in(model.labels.empty() ? 0 : model.vertex_count());
   for (Run& run : model.runs) {
     if (run.label < 0) continue;
-    for (std::size_t i = 3 * run.first, end = 3 * end_of(model, run); i < end; ++i) {
+    for (std::size_t i = 3 * run.first, end = 3 * end_of(model, model.mesh, run); i < end; ++i) {
       const std::uint32_t vertex = model.mesh.triangles[i];
       if (std::exchange(listed_in[vertex], &run) != &run) run.vertices.push_back(vertex);
     }
   }
 }
 
-// Keeps the rows that have a new index.
-void compact(std::vector<float>& rows, std::size_t columns, std::span<const std::uint32_t> index) {
-  std::vector<float> kept;
+// The rows that have a new index.
+template <class Number>
+std::vector<Number> compact(const std::vector<Number>& rows, std::size_t columns,
+                            std::span<const std::uint32_t> index) {
+  std::vector<Number> kept;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (index[i / columns] != dropped) kept.push_back(rows[i]);
   }
-  rows = std::move(kept);
+  return kept;
 }
 
-void keep_part(Model& model, const std::string& part) {
-  Mesh& mesh = model.mesh;
-  const std::vector<bool> inside = labels_under(model.labels, part);
-  std::vector<std::uint32_t> triangles;
-  std::vector<float> uvs;
-  for (const Run& run : model.runs) {
-    if (run.label < 0 || !inside[run.label]) continue;
-    const std::size_t end = end_of(model, run);
-    triangles.insert(triangles.end(), mesh.triangles.data() + 3 * run.first,
-                     mesh.triangles.data() + 3 * end);
+// The faces of the runs that pass `test`, with their vertices. `whole` is the model's mesh.
+template <class Test>
+Model subset(const Model& model, const Mesh& whole, Test test) {
+  Model part{.corner_uvs = model.corner_uvs, .labels = model.labels, .runs = model.runs,
+             .files = model.files};
+  Mesh& mesh = part.mesh;
+  for (std::size_t i = 0; i < model.runs.size(); ++i) {
+    const Run& run = model.runs[i];
+    part.runs[i].first = part.triangle_count();
+    if (!test(run)) continue;
+    const std::size_t end = end_of(model, whole, run);
+    mesh.triangles.insert(mesh.triangles.end(), whole.triangles.data() + 3 * run.first,
+                          whole.triangles.data() + 3 * end);
     if (!model.corner_uvs) continue;
-    uvs.insert(uvs.end(), mesh.uvs.data() + 6 * run.first, mesh.uvs.data() + 6 * end);
+    mesh.uvs.insert(mesh.uvs.end(), whole.uvs.data() + 6 * run.first, whole.uvs.data() + 6 * end);
   }
 
-  std::vector<std::uint32_t> index(model.vertex_count(), dropped);
-  for (const std::uint32_t vertex : triangles) index[vertex] = 0;
+  std::vector<std::uint32_t> index(whole.positions.size() / 3, dropped);
+  for (const std::uint32_t vertex : mesh.triangles) index[vertex] = 0;
   std::uint32_t count = 0;
   for (std::uint32_t& each : index) each = each == dropped ? dropped : count++;
 
-  for (std::uint32_t& vertex : triangles) vertex = index[vertex];
-  mesh.triangles = std::move(triangles);
-  compact(mesh.positions, 3, index);
-  if (model.corner_uvs) {
-    mesh.uvs = std::move(uvs);
-  } else {
-    compact(mesh.uvs, 2, index);
-  }
-  for (auto& [name, values] : model.channels) compact(values, 1, index);
-  for (Run& run : model.runs) {
+  for (std::uint32_t& vertex : mesh.triangles) vertex = index[vertex];
+  mesh.positions = compact(whole.positions, 3, index);
+  if (!model.corner_uvs) mesh.uvs = compact(whole.uvs, 2, index);
+  mesh.joints = compact(whole.joints, 4, index);
+  mesh.weights = compact(whole.weights, 4, index);
+  mesh.rig = whole.rig;
+  for (const auto& [name, values] : model.channels) part.channels[name] = compact(values, 1, index);
+  for (Run& run : part.runs) {
     for (std::uint32_t& vertex : run.vertices) vertex = index[vertex];
     std::erase(run.vertices, dropped);
+    run.unread = false;
+  }
+  return part;
+}
+
+Model select_parts(const Model& model, const Mesh& mesh, const std::string& part,
+                   std::span<const std::string> without) {
+  const std::vector<bool> inside = labels_under(model.labels, part);
+  std::vector<bool> outside(model.labels.size());
+  for (const std::string& name : without) {
+    const std::vector<bool> under = labels_under(model.labels, name);
+    for (std::size_t i = 0; i < under.size(); ++i) outside[i] = outside[i] || under[i];
+  }
+  return subset(model, mesh, [&](const Run& run) {
+    return run.label < 0 ? part.empty() : (part.empty() || inside[run.label]) && !outside[run.label];
+  });
+}
+
+// Puts the file's name in front of any failure.
+template <class Work>
+void about_file(const std::string& name, Work work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    throw Error(error.kind(), name + ": " + error.what(), error.key());
+  } catch (const std::bad_alloc&) {
+    throw Error(ErrorKind::out_of_memory, name + ": it does not fit in memory");
   }
 }
 
@@ -137,6 +161,7 @@ void settle_uvs(Model& model) {
   Mesh& mesh = model.mesh;
   // A Mesh with as many corners as vertices is taken to have the corners' UVs.
   if (!model.corner_uvs && mesh.uvs.size() == 2 * mesh.triangles.size()) {
+    model.corner_uvs = true;
     const std::vector<float> of_vertices = mesh.uvs;
     for (std::size_t i = 0; i < mesh.uvs.size(); ++i) {
       mesh.uvs[i] = of_vertices[std::size_t{2} * mesh.triangles[i / 2] + i % 2];
@@ -152,22 +177,44 @@ MeshFile::MeshFile(const fs::path& file, const std::string& part)
     : name_(file.string()), part_(part) {
   // Its message has the name already.
   size_of(file);
-  try {
+  about_file(name_, [&] {
     Model model = read_model(file, part);
-    if (!part.empty()) check_part(model, part);
+    if (!part.empty()) check_part(model, model.mesh, part, "part");
     check_mesh(model);
     triangulate_polygons(model);
     list_vertices_of_runs(model);
-    if (!part.empty()) keep_part(model, part);
-    settle_uvs(model);
     model.files.insert(model.files.begin(), fs::absolute(file));
-    mesh_ = std::make_shared<const Mesh>(std::exchange(model.mesh, {}));
-    model_ = std::make_shared<const Model>(std::move(model));
-  } catch (const Error& error) {
-    throw Error(error.kind(), name_ + ": " + error.what(), error.key());
-  } catch (const std::bad_alloc&) {
-    throw Error(ErrorKind::out_of_memory, name_ + ": it does not fit in memory");
-  }
+    adopt(part.empty() ? std::move(model) : select_parts(model, model.mesh, part, {}));
+  });
+}
+
+MeshFile MeshFile::select(const std::string& part, std::span<const std::string> without) const {
+  MeshFile result = *this;
+  if (part.empty() && without.empty()) return result;
+  if (!part.empty()) result.part_ = part;
+  result.without_.insert(result.without_.end(), without.begin(), without.end());
+  about_file(name_, [&] {
+    if (!part.empty()) check_part(*model_, *mesh_, part, "part");
+    for (const std::string& name : without) check_part(*model_, *mesh_, name, "without");
+    Model model = select_parts(*model_, *mesh_, part, without);
+    if (model.mesh.triangles.empty()) {
+      throw Error(ErrorKind::bad_input, "no triangles remain without those parts", "without");
+    }
+    result.adopt(std::move(model));
+  });
+  return result;
+}
+
+void MeshFile::adopt(Model model) {
+  settle_uvs(model);
+  mesh_ = std::make_shared<const Mesh>(std::exchange(model.mesh, {}));
+  model_ = std::make_shared<const Model>(std::move(model));
+}
+
+std::vector<std::string> MeshFile::parts() const {
+  const std::set<std::string_view> names =
+      names_over(*model_, [&](const Run& run) { return run.first < end_of(*model_, *mesh_, run); });
+  return {names.begin(), names.end()};
 }
 
 Indices MeshFile::group(const std::string& name) const {

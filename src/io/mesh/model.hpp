@@ -29,6 +29,7 @@ struct Run {
   // Readers list those of points and lines; the triangles' are added afterwards.
   std::vector<std::uint32_t> vertices{};
   bool unread = false;  // it has triangles in the file, but lies outside the part
+  int material = -1;    // among the file's
 };
 
 // A face with more than three corners, which lies in the mesh as a fan until it is triangulated.
@@ -38,17 +39,22 @@ struct Polygon {
 };
 
 struct Model {
-  Mesh mesh;
+  Mesh mesh{};
   bool corner_uvs = false;  // otherwise they are the vertices'
-  std::vector<Polygon> polygons;
-  std::vector<Label> labels;
-  std::vector<Run> runs;
-  std::map<std::string, std::vector<float>> channels;
-  std::vector<std::filesystem::path> files;
+  std::vector<Polygon> polygons{};
+  std::vector<Label> labels{};
+  std::vector<Run> runs{};
+  std::map<std::string, std::vector<float>> channels{};
+  std::vector<std::filesystem::path> files{};
 
   [[nodiscard]] std::size_t vertex_count() const { return mesh.positions.size() / 3; }
   [[nodiscard]] std::size_t triangle_count() const { return mesh.triangles.size() / 3; }
 };
+
+// The triangle after the run's last. A MeshFile keeps its model's mesh apart.
+inline std::size_t end_of(const Model& model, const Mesh& mesh, const Run& run) {
+  return &run == &model.runs.back() ? mesh.triangles.size() / 3 : (&run + 1)->first;
+}
 
 inline constexpr std::array<const char*, 4> colour_channels{"red", "green", "blue", "alpha"};
 
