@@ -50,6 +50,7 @@ add_library(billow_core STATIC
   world/values.cpp
   world/view.cpp
   world/view_bounds.cpp
+  world/view_meshes.cpp
   world/view_rays.cpp
   world/view_solids.cpp
   world/world.cpp)

@@ -1,6 +1,7 @@
 #include "parameter_widgets.hpp"
 
 #include <imgui.h>
+#include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <cmath>
@@ -94,6 +95,29 @@ std::optional<Value> edit_choice(const Parameter& parameter, const Value& value)
   return chosen;
 }
 
+const Rig* rig_of(const BodyDef& def) {
+  const auto* collider = std::get_if<ColliderDef>(&def);
+  if (collider == nullptr || collider->shape != Shape::mesh || !collider->mesh) return nullptr;
+  return collider->mesh->rig.get();
+}
+
+std::optional<Value> edit_clip(const Rig& rig, const std::string& playing) {
+  constexpr const char* rest = "(rest pose)";
+  std::optional<Value> chosen;
+  if (!ImGui::BeginCombo("##clip", playing.empty() ? rest : playing.c_str())) return chosen;
+  if (ImGui::Selectable(rest, playing.empty())) chosen = std::string();
+  for (const Clip& clip : rig.clips) {
+    // A name is drawn apart from its item, since ImGui would read "##" in a label.
+    ImGui::PushID(&clip);
+    if (ImGui::Selectable("", clip.name == playing)) chosen = clip.name;
+    ImGui::SameLine(0, 0);
+    ImGui::TextUnformatted(clip.name.c_str());
+    ImGui::PopID();
+  }
+  ImGui::EndCombo();
+  return chosen;
+}
+
 // What only a file can give is described, and not edited. True if it was such a value.
 bool describe(const Parameter& parameter, const Value& value) {
   if (const auto* array = std::get_if<SharedArray>(&value)) {
@@ -115,6 +139,13 @@ Value switched_on(const Parameter& parameter) {
 
 std::optional<Value> edit_value(const Parameter& parameter, Value value, const BodyDef& running) {
   if (describe(parameter, value)) return std::nullopt;
+  if (auto* flag = std::get_if<bool>(&value))
+    return ImGui::Checkbox("##flag", flag) ? std::optional(value) : std::nullopt;
+  if (parameter.type == ParameterType::text) {
+    auto& text = std::get<std::string>(value);
+    if (parameter.name == "clip") return edit_clip(*rig_of(running), text);
+    return ImGui::InputText("##text", &text) ? std::optional(value) : std::nullopt;
+  }
   if (parameter.type == ParameterType::pins || parameter.type == ParameterType::choice)
     return edit_choice(parameter, value);
   if (parameter.type == ParameterType::count) {
@@ -152,6 +183,14 @@ bool fits_shape(const Parameter& parameter, const BodyDef& def) {
   return std::ranges::any_of(keys, [&](const std::string& key) { return key.starts_with(table); });
 }
 
+// False for the keys of clips and of a wearer, where there is none.
+bool fits_character(std::string_view name, const BodyDef& running) {
+  if (const auto* cloth = std::get_if<ClothDef>(&running))
+    return name != "joint" || !cloth->worn_by.empty();
+  const Rig* rig = rig_of(running);
+  return (rig != nullptr && !rig->clips.empty()) || !(name.starts_with("clip") || name == "loop");
+}
+
 }  // namespace
 
 void label_next(std::string_view label) {
@@ -168,7 +207,7 @@ std::optional<Value> edit_parameter(const Parameter& parameter, const BodyDef& d
   const Value value = get_parameter(def, parameter.name);
   // The window sets the box. Arrays, meshes and a cloth's pins begin only in a file.
   if (parameter.name == "box" || (parameter.restarts && is_none(value)) ||
-      !fits_shape(parameter, def)) {
+      !fits_shape(parameter, def) || !fits_character(parameter.name, running)) {
     return std::nullopt;
   }
   ImGui::PushID(parameter.name.begin(), parameter.name.end());

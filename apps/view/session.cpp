@@ -38,7 +38,14 @@ void copy_state(World& from, World& to) {
 bool travels(const io::SceneBody& body) {
   if (const auto* cloth = std::get_if<ClothDef>(&body.def)) return cloth->pin_velocity != Float3{};
   const auto* collider = std::get_if<ColliderDef>(&body.def);
-  return collider != nullptr && (collider->velocity != Float3{} || collider->spin != Float3{});
+  return collider != nullptr &&
+         (collider->velocity != Float3{} || collider->spin != Float3{} || !collider->clip.empty());
+}
+
+bool goes_on(const io::SceneBody& from, const io::SceneBody& to) {
+  return std::ranges::none_of(parameters(to.def), [&](const Parameter& key) {
+    return key.restarts && get_parameter(from.def, key.name) != get_parameter(to.def, key.name);
+  });
 }
 
 // A mesh or weights that were read again would count as new, and restart the cloth.
@@ -114,6 +121,13 @@ void Session::start(io::Scene scene) {
   world_ = make_world(scene, arguments_.world);
   scene_ = std::move(scene);
   ++revision_;
+  ++starts_;
+}
+
+void Session::reset() {
+  world_.reset();
+  if (scene_.settle > 0) world_.settle(scene_.settle, 1 / scene_.fps);
+  ++starts_;
 }
 
 void Session::adjust(io::Scene scene) {
@@ -125,6 +139,10 @@ void Session::adjust(io::Scene scene) {
     std::swap(scene_, scene);
     update_world();
     throw;
+  }
+  if (scene_.settle != scene.settle ||
+      (scene_.settle > 0 && !std::ranges::equal(scene.bodies, scene_.bodies, goes_on))) {
+    reset();
   }
 }
 
@@ -151,7 +169,11 @@ void Session::use_backend(Backend backend) {
   WorldOptions options = arguments_.world;
   options.backend = backend;
   World next = make_world(scene_, options);
-  if (std::ranges::none_of(scene_.bodies, travels)) copy_state(world_, next);
+  if (std::ranges::none_of(scene_.bodies, travels)) {
+    copy_state(world_, next);
+  } else {
+    ++starts_;
+  }
   world_ = std::move(next);
   ++revision_;
   arguments_.world = options;

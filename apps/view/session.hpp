@@ -30,16 +30,21 @@ class Session {
   [[nodiscard]] std::optional<QualityTier> tier() const;
   // Changes whenever the scene or the world is changed or replaced. It is never zero.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
+  // The same, but only when all bodies have returned to their start.
+  [[nodiscard]] std::uint64_t starts() const { return starts_; }
   // The world's definition of a body, with the numbers in use where a cloth leaves them open.
   [[nodiscard]] BodyDef in_effect(std::size_t body) const;
 
   void open(const std::string& name);
+  // Returns every body to its start, and lets cloth settle.
+  void reset();
   void change(std::size_t body, BodyDef def);
   // The motion goes on from where it was, unless colliders or pins travel.
   void use_backend(Backend backend);
   // True if one of the scene's files has changed since the last call.
   bool files_changed();
-  // Bodies go on moving unless their kinds change, or a key that restarts them.
+  // Bodies go on moving unless their kinds change, or a key that restarts them. A scene that
+  // settles then starts again as a whole.
   void reload();
 
   // Call these once a frame.
@@ -66,6 +71,7 @@ class Session {
   int most_that_fit_ = max_elements;
   World world_;
   std::uint64_t revision_ = 0;
+  std::uint64_t starts_ = 0;
   std::vector<Stamp> stamps_;
 };
 

@@ -88,6 +88,7 @@ class Viewer {
     const int steps = advance(frame_time);
     world.step(clock_.step(), steps);
     meter_.stepped(steps, world.backend());
+    travel(tracker_.advance(world, steps * clock_.step()));
     renderer_.resize(picture_size(window_.size()));
     renderer_.draw(world, view_);
     overlay_.end(renderer_.picture(), frame);
@@ -100,14 +101,21 @@ class Viewer {
       controls_.toggle_full_screen = true;
     }
     if (std::exchange(controls_.reset, false)) {
-      world.reset();
+      session_.reset();
       renderer_.clear_trails();
-      view_.stage = start_;
+      view_.stage = moved(start_, travelled_);
     }
     if (std::exchange(controls_.new_scene, false)) {
       renderer_.clear_trails();
       view_.stage = start_ = starting_bounds(world);
+      travelled_ = {};
       framed_span_ = 0;
+    }
+    if (std::exchange(starts_, session_.starts()) != session_.starts()) {
+      travel({-travelled_[0], 0, -travelled_[2]});
+      tracker_ = {};
+      characters_placed_ = false;
+      bounded_ = 0;
     }
     if (clock_.step() != 1 / session_.scene().fps) clock_ = FrameClock(session_.scene().fps);
     view_.style = controls_.style;
@@ -116,8 +124,10 @@ class Viewer {
     // This visits every vertex, so it waits until a slider is let go.
     if (bounded_ != session_.revision() && !(ImGui::IsAnyItemActive() && ImGui::IsAnyMouseDown())) {
       bounded_ = session_.revision();
-      const Bounds start = starting_bounds(world);
+      // A character's bounds change as it moves, so they are taken only at its start.
+      const Bounds start = characters_placed_ ? start_ : starting_bounds(world);
       if (start.low != start_.low || start.high != start_.high) view_.stage = start_ = start;
+      characters_placed_ = character_bounds(world).has_value();
     }
     // The camera is the user's, until the bodies change size so much that it would lose them.
     const float span = std::max(start_.high[0] - start_.low[0], start_.high[1] - start_.low[1]);
@@ -129,6 +139,14 @@ class Viewer {
     }
     view_.camera.frame(view_.stage, window_.size().floats());
     framed_span_ = span;
+  }
+
+  void travel(Float3 by) {
+    view_.stage = moved(view_.stage, by);
+    for (int axis = 0; axis < 3; ++axis) {
+      view_.camera.target[axis] += by[axis];
+      travelled_[axis] += by[axis];
+    }
   }
 
   void follow_pointer() {
@@ -171,6 +189,10 @@ class Viewer {
   Bounds start_;
   std::uint64_t bounded_ = 0;  // the session's revision behind start_
   float framed_span_ = 0;
+  Tracker tracker_;
+  Float3 travelled_{};  // by the camera, with the characters
+  std::uint64_t starts_ = 0;
+  bool characters_placed_ = false;
   double rate_ = 60;  // Hz
   Clock::time_point checked_;
 };

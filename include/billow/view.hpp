@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "billow/bodies.hpp"
+#include "billow/character.hpp"
 #include "billow/cloth.hpp"
 
 namespace billow {
@@ -37,12 +38,33 @@ bool is_floor(const Solid& solid);
 // The height of the highest collider that is a floor or, without one, of the lowest lattice floor.
 std::optional<float> floor_height(const World& world);
 
-// Adds the colliders that are near `bodies`, and ends at a floor collider if that is near. Without
-// `bodies` it takes in every collider, and an empty world gets a cube about the origin.
+// Where the characters are now: the colliders that have a skin or wear cloth.
+std::optional<Bounds> character_bounds(const World& world);
+
+// Adds the characters and the colliders that are near `bodies`, and ends at a floor collider, or
+// else at the characters' feet, if that is near. Without `bodies` it takes in every collider, and
+// an empty world gets a cube about the origin.
 Bounds with_colliders(std::optional<Bounds> bodies, const World& world);
 
 // What a camera should frame at the start: all the lattices and cloths, with_colliders().
 Bounds starting_bounds(const World& world);
+
+// Keeps a camera with characters that travel.
+class Tracker {
+ public:
+  // How far to move the camera and its stage, `elapsed` seconds after the last call. It is level,
+  // and evens out the sway of a gait.
+  Float3 advance(const World& world, double elapsed);
+
+ private:
+  std::optional<Float3> middle_;
+};
+
+Bounds moved(Bounds bounds, Float3 by);
+
+// True if a mesh collider moves. It has no velocities to be drawn back by, so viewers then draw
+// everything with no FrameClock::lead, or it would show through its clothes.
+bool has_moving_mesh(const World& world);
 
 struct Ray {
   Float3 origin{};
@@ -92,11 +114,41 @@ struct SolidMesh {
   std::vector<std::uint32_t> triangles;
 };
 
-// A plane becomes a square that extends `plane_reach` from its center along each axis.
+// Of any shape but a mesh. A plane becomes a square that extends `plane_reach` from its center
+// along each axis.
 SolidMesh solid_mesh(const Solid& solid, float plane_reach = 1);
 
 // From solid_mesh() to the world.
 Matrix4 solid_matrix(const Solid& solid);
+
+// A mesh collider's surface, smooth across seams and sharp at creases. Each normal is on the side
+// from which its triangles are anticlockwise, so both sides can be lit however they wind.
+class SmoothMesh {
+ public:
+  explicit SmoothMesh(SharedMesh mesh);
+
+  // Takes World::matrices(), and is true if the surface has changed. A skin is then in the world. A
+  // mesh without one never changes, and is drawn with its one matrix.
+  bool pose(std::span<const Matrix> matrices);
+  [[nodiscard]] const SolidMesh& surface() const { return surface_; }
+
+ private:
+  // A vertex of the surface. A fan is the faces around one place that no crease divides.
+  struct Copy {
+    std::uint32_t vertex;
+    std::uint32_t fan;
+    float side;  // -1 if its faces wind against the fan's first
+    bool operator==(const Copy&) const = default;
+  };
+
+  void place(std::span<const float> positions);
+
+  SharedMesh mesh_;
+  std::vector<Copy> copies_;
+  std::vector<Float3> sums_;  // of each fan's normals
+  std::vector<Matrix> pose_;
+  SolidMesh surface_;
+};
 
 // A camera that circles a target, with y up. A `pixel` counts from the top left corner of a picture
 // of `size`, in any unit that the two share.

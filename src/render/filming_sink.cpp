@@ -43,16 +43,19 @@ int FilmingSink::after(int frame) const {
 }
 
 // A still frames the bodies as they are. A film frames all that they have visited, so that its
-// camera only ever draws back.
+// camera only ever draws back, but it travels with characters.
 void FilmingSink::aim(World& world, int frame) {
   const Bounds now = current_bounds(world);
   if (!every_) {
     view_.stage = now;
   } else if (frame == 0) {
     view_.stage = visited_ = merge(starting_bounds(world), now);
+    tracker_.advance(world, 0);
   } else {
-    visited_ = merge(visited_, now);
     const double seconds = (frame - std::exchange(aimed_at_, frame)) / fps_;
+    const Float3 travel = tracker_.advance(world, seconds);
+    view_.stage = moved(view_.stage, travel);
+    visited_ = merge(moved(visited_, travel), now);
     const auto share = static_cast<float>(1 - std::exp(-seconds / camera_lag));
     for (int axis = 0; axis < 3; ++axis) {
       view_.stage.low[axis] = std::lerp(view_.stage.low[axis], visited_.low[axis], share);

@@ -36,6 +36,7 @@ class FilmingSink : public io::Sink {
   std::optional<Renderer> renderer_;
   View view_;
   Bounds visited_;
+  Tracker tracker_;
   int aimed_at_ = 0;  // frame
   std::vector<std::uint8_t> rgba_;
 };

@@ -84,7 +84,8 @@ struct Renderer::Impl {
     }
   }
 
-  void draw(World& world, const View& view, bool only_trails) {
+  void draw(World& world, View view, bool only_trails) {
+    if (has_moving_mesh(world)) view.lead = 0;
     recorder.discard();
     std::erase_if(bodies, [&](const auto& entry) {
       return !std::ranges::binary_search(world.bodies(), entry.first, {}, &Body::id);
@@ -105,7 +106,7 @@ struct Renderer::Impl {
         add_lattice(state, *lattice, state.source.parts(*device, world, body), view);
       } else if (std::holds_alternative<ClothDef>(def)) {
         cloths.push_back(body);
-      } else if (!is_floor(world.solid(body))) {
+      } else if (std::get<ColliderDef>(def).shape != Shape::plane || !is_floor(world.solid(body))) {
         colliders.push_back(body);
       }
     }

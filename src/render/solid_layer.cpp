@@ -1,5 +1,6 @@
 #include "render/solid_layer.hpp"
 
+#include <algorithm>
 #include <string>
 
 #include "render/shaders.hpp"
@@ -48,16 +49,33 @@ SolidLayer::SolidLayer(NativeDevice& device) : device_(device) {
   const std::string wgsl = with_light(shaders::solid);
   shadow_ = make_shadow(device, wgsl, buffers);
   solid_ = make_opaque(device, wgsl, "solid_vertex", "solid_fragment", buffers);
+  wall_ = make_opaque(device, wgsl, "solid_vertex", "wall_fragment", buffers);
+}
+
+void SolidLayer::upload(Model& model, const SolidMesh& mesh) {
+  if (mesh.triangles.empty()) return;
+  model.positions.assign(device_, mesh.positions);
+  model.normals.assign(device_, mesh.normals);
+  if (model.triangles.empty()) model.triangles = Triangles(device_, mesh.triangles);
 }
 
 const SolidLayer::Model& SolidLayer::model_of(const Solid& solid) {
   Model& model = models_[{solid.shape, solid.half_size, solid.radius}];
-  if (model.triangles.empty()) {
-    const SolidMesh mesh = solid_mesh(solid);
-    model.positions.assign(device_, mesh.positions);
-    model.normals.assign(device_, mesh.normals);
-    model.triangles = Triangles(device_, mesh.triangles);
-    model.plane = solid.shape == Shape::plane;
+  if (model.triangles.empty()) upload(model, solid_mesh(solid));
+  model.plane = solid.shape == Shape::plane;
+  model.used = true;
+  return model;
+}
+
+const SolidLayer::Model& SolidLayer::model_of(const SharedMesh& mesh, Body body,
+                                              std::span<const Matrix> matrices) {
+  const bool rigid = mesh->joints.empty();
+  Model& model = meshes_[{mesh, rigid ? 0 : body.id}];
+  if (rigid) {
+    if (model.triangles.empty()) upload(model, SmoothMesh(mesh).surface());
+  } else {
+    if (!model.skin) model.skin.emplace(mesh);
+    if (model.skin->pose(matrices)) upload(model, model.skin->surface());
   }
   model.used = true;
   return model;
@@ -67,22 +85,31 @@ void SolidLayer::update(const World& world, std::span<const Body> colliders, con
   solids_.clear();
   matrices_.clear();
   for (auto& [key, model] : models_) model.used = false;
+  for (auto& [key, model] : meshes_) model.used = false;
   for (const Body body : colliders) {
-    const Solid solid =
-        drawn_back(world.solid(body), std::get<ColliderDef>(world.definition(body)), view.lead);
+    const auto& def = std::get<ColliderDef>(world.definition(body));
+    if (def.shape == Shape::mesh) {
+      const std::span<const Matrix> matrices = world.matrices(body);
+      solids_.push_back(&model_of(def.mesh, body, matrices));
+      matrices_.push_back(def.mesh->joints.empty() ? matrices[0] : identity_matrix);
+      continue;
+    }
+    const Solid solid = drawn_back(world.solid(body), def, view.lead);
     solids_.push_back(&model_of(solid));
     matrices_.push_back(
         solid_matrix(solid.shape == Shape::plane ? cropped(solid, view.stage) : solid));
   }
-  std::erase_if(models_, [](const auto& entry) { return !entry.second.used; });
+  const auto unused = [](const auto& entry) { return !entry.second.used; };
+  std::erase_if(models_, unused);
+  std::erase_if(meshes_, unused);
   matrix_buffer_.assign(device_, matrices_);
 }
 
-void SolidLayer::draw_each(const RenderPass& pass, bool with_planes) const {
+void SolidLayer::draw_each(const RenderPass& pass, bool planes) const {
   set_vertices(pass, 2, matrix_buffer_.handle());
   for (std::size_t i = 0; i < solids_.size(); ++i) {
     const Model& model = *solids_[i];
-    if (model.plane && !with_planes) continue;
+    if (model.plane != planes || model.triangles.empty()) continue;
     set_vertices(pass, 0, model.positions.handle());
     set_vertices(pass, 1, model.normals.handle());
     model.triangles.bind(pass);
@@ -100,6 +127,9 @@ void SolidLayer::cast_shadows(Recorder& recorder, const RenderPass& pass,
 void SolidLayer::draw(Recorder& recorder, const RenderPass& pass,
                       std::initializer_list<Resource> lights) const {
   recorder.use(pass, solid_, lights);
+  draw_each(pass, false);
+  if (std::ranges::none_of(solids_, &Model::plane)) return;
+  recorder.use(pass, wall_, lights);
   draw_each(pass, true);
 }
 

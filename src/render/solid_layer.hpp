@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <tuple>
 #include <vector>
 
@@ -21,8 +22,9 @@ class SolidLayer final : public Layer {
             std::initializer_list<Resource> lights) const override;
 
  private:
-  // What colliders of one shape and size share.
+  // What colliders of one shape and size, or of one mesh without a skin, share.
   struct Model {
+    std::optional<SmoothMesh> skin;
     Storage positions;
     Storage normals;
     Triangles triangles;
@@ -30,13 +32,17 @@ class SolidLayer final : public Layer {
     bool used = false;
   };
 
+  void upload(Model& model, const SolidMesh& mesh);
   const Model& model_of(const Solid& solid);
-  void draw_each(const RenderPass& pass, bool with_planes) const;
+  const Model& model_of(const SharedMesh& mesh, Body body, std::span<const Matrix> matrices);
+  void draw_each(const RenderPass& pass, bool planes) const;
 
   NativeDevice& device_;
   RenderPipeline shadow_;
   RenderPipeline solid_;
+  RenderPipeline wall_;
   std::map<std::tuple<Shape, Float3, float>, Model> models_;
+  std::map<std::pair<SharedMesh, std::uint64_t>, Model> meshes_;  // by the body too, for a skin
   std::vector<const Model*> solids_;
   std::vector<Matrix4> matrices_;
   Storage matrix_buffer_;

@@ -33,15 +33,38 @@ Bounds solid_bounds(const Solid& solid) {
 }
 
 template <class Action>
-void for_each_solid(const World& world, Action action) {
+void for_each_collider(const World& world, Action action) {
   for (const Body body : world.bodies()) {
-    if (std::holds_alternative<ColliderDef>(world.definition(body))) action(world.solid(body));
+    if (const auto* def = std::get_if<ColliderDef>(&world.definition(body))) action(body, *def);
   }
+}
+
+bool has_skin(const ColliderDef& def) {
+  return def.shape == Shape::mesh && !def.mesh->joints.empty();
+}
+
+template <class Measure>
+std::optional<Bounds> of_characters(const World& world, Measure measure) {
+  std::vector<std::string_view> wearers;
+  for (const Body body : world.bodies()) {
+    const auto* cloth = std::get_if<ClothDef>(&world.definition(body));
+    if (cloth != nullptr && !cloth->worn_by.empty()) wearers.emplace_back(cloth->worn_by);
+  }
+  std::ranges::sort(wearers);
+  std::optional<Bounds> all;
+  for_each_collider(world, [&](Body body, const ColliderDef& def) {
+    if (!has_skin(def) && !std::ranges::binary_search(wearers, std::string_view(def.name))) return;
+    const Bounds more = measure(body, def);
+    all = all ? merge(*all, more) : more;
+  });
+  return all;
 }
 
 std::optional<float> collider_floor(const World& world) {
   std::optional<float> floor;
-  for_each_solid(world, [&](const Solid& solid) {
+  for_each_collider(world, [&](Body body, const ColliderDef& def) {
+    if (def.shape != Shape::plane) return;
+    const Solid solid = world.solid(body);
     if (is_floor(solid)) floor = std::max(solid.center[1], floor.value_or(solid.center[1]));
   });
   return floor;
@@ -67,6 +90,11 @@ Bounds merge(const Bounds& a, const Bounds& b) {
     both.high[axis] = std::max(a.high[axis], b.high[axis]);
   }
   return both;
+}
+
+Bounds moved(Bounds bounds, Float3 by) {
+  return {to_float3(to_point(bounds.low) + to_point(by)),
+          to_float3(to_point(bounds.high) + to_point(by))};
 }
 
 Bounds bounds_of(std::span<const float> positions) {
@@ -134,11 +162,44 @@ std::optional<float> floor_height(const World& world) {
   return floor;
 }
 
+std::optional<Bounds> character_bounds(const World& world) {
+  return of_characters(world, [&](Body body, const ColliderDef& def) {
+    // A skin's Solid is loose, and would leave its feet above the ground.
+    return has_skin(def) ? bounds_of(skinned_positions(*def.mesh, world.matrices(body)))
+                         : solid_bounds(world.solid(body));
+  });
+}
+
+Float3 Tracker::advance(const World& world, double elapsed) {
+  constexpr double lag = 0.25;  // s
+  const std::optional<Bounds> bounds = of_characters(
+      world,
+      [&](Body body, const ColliderDef& /*def*/) { return solid_bounds(world.solid(body)); });
+  if (!bounds) return {};
+  const Point now{(bounds->low[0] + bounds->high[0]) / 2, 0,
+                  (bounds->low[2] + bounds->high[2]) / 2};
+  const Point before = middle_ ? to_point(*middle_) : now;
+  const Point step = (now - before) * (1 - std::exp(-std::max(elapsed, 0.0) / lag));
+  middle_ = to_float3(before + step);
+  return to_float3(step);
+}
+
+bool has_moving_mesh(const World& world) {
+  bool moves = false;
+  for_each_collider(world, [&](Body /*body*/, const ColliderDef& def) {
+    moves |= def.shape == Shape::mesh &&
+             (!def.clip.empty() || def.velocity != Float3{} || def.spin != Float3{});
+  });
+  return moves;
+}
+
 Bounds with_colliders(std::optional<Bounds> bodies, const World& world) {
+  const std::optional<Bounds> characters = character_bounds(world);
+  if (characters) bodies = merge(*characters, bodies.value_or(*characters));
   std::optional<Bounds> all = bodies;
-  for_each_solid(world, [&](const Solid& solid) {
-    if (solid.shape == Shape::plane) return;
-    const Bounds more = solid_bounds(solid);
+  for_each_collider(world, [&](Body body, const ColliderDef& def) {
+    if (def.shape == Shape::plane) return;
+    const Bounds more = solid_bounds(world.solid(body));
     if (bodies && longest_side(merge(*bodies, more)) > (1 + near_sides) * longest_side(*bodies))
       return;
     all = all ? merge(*all, more) : more;
@@ -148,6 +209,8 @@ Bounds with_colliders(std::optional<Bounds> bodies, const World& world) {
   if (floor && *floor <= bounds.high[1] &&
       *floor >= bounds.low[1] - near_sides * longest_side(bounds)) {
     bounds.low[1] = *floor;
+  } else if (characters && characters->low[1] < bounds.low[1] + longest_side(bounds) / 8) {
+    bounds.low[1] = characters->low[1];
   }
   return bounds;
 }
@@ -158,7 +221,14 @@ Bounds starting_bounds(const World& world) {
   for (const Body body : world.bodies()) {
     const BodyDef& def = world.definition(body);
     if (const auto* lattice = std::get_if<LatticeDef>(&def)) include(lattice_bounds(*lattice));
-    if (const auto* cloth = std::get_if<ClothDef>(&def)) include(cloth_bounds(*cloth));
+    const auto* cloth = std::get_if<ClothDef>(&def);
+    if (cloth != nullptr && cloth->worn_by.empty()) include(cloth_bounds(*cloth));
+  }
+  // Room for limbs and clothes to swing.
+  if (const std::optional<Bounds> characters = character_bounds(world)) {
+    const float room = longest_side(*characters) / 8;
+    include(
+        merge(moved(*characters, {-room, 0, -room}), moved(*characters, {room, room / 3, room})));
   }
   return with_colliders(all, world);
 }

@@ -53,9 +53,15 @@ std::optional<Hit> cast_ray(const Ray& ray, std::span<const float> positions,
 float clear_distance(const World& world, const Ray& ray) {
   float clear = std::numeric_limits<float>::infinity();
   for (const Body body : world.bodies()) {
-    if (!std::holds_alternative<ColliderDef>(world.definition(body))) continue;
+    const auto* def = std::get_if<ColliderDef>(&world.definition(body));
+    if (def == nullptr || def->shape == Shape::plane) continue;
+    if (def->shape == Shape::mesh) {
+      const std::vector<float> positions = skinned_positions(*def->mesh, world.matrices(body));
+      if (const auto hit = cast_ray(ray, positions, def->mesh->triangles))
+        clear = std::min(clear, hit->distance);
+      continue;
+    }
     const Solid solid = world.solid(body);
-    if (solid.shape == Shape::plane) continue;
     Ray own;
     for (int axis = 0; axis < 3; ++axis) {
       for (int i = 0; i < 3; ++i) {

@@ -1,7 +1,8 @@
 find_package(PNG REQUIRED)
 find_package(reproc++ CONFIG REQUIRED)
 
-billow_test(render cloth_test.cpp cloth_view_test.cpp quality_test.cpp renderer_test.cpp view_test.cpp)
+billow_test(render cloth_test.cpp cloth_view_test.cpp mesh_test.cpp quality_test.cpp
+  renderer_test.cpp view_test.cpp)
 target_link_libraries(test-render PRIVATE billow::render)
 
 # These two start the real program.

@@ -39,10 +39,6 @@ fn cloth_vertex(vertex: Vertex) -> ClothPoint {
                     vec4f(normal * normal.yzx, vertex.surface.w), vertex.dye.rgb, vertex.finish);
 }
 
-fn unit(vector: vec3f) -> vec3f {
-  return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
-}
-
 // The smooth normal on the side that is seen.
 fn normal_of(point: ClothPoint) -> vec3f {
   let facet = unit(cross(unit(dpdy(point.from_eye)), unit(dpdx(point.from_eye))));

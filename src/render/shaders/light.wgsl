@@ -17,6 +17,10 @@ const BOUNCE = vec3f(0.05, 0.05, 0.09);
 const SHADOW_REACH = 1.5;
 const TEXEL = 1.0 / 1024;
 
+fn unit(vector: vec3f) -> vec3f {
+  return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
+}
+
 // x and y from -1 to 1 across the shadow map; z is greater nearer the light.
 fn in_light(position: vec3f) -> vec3f {
   let offset = (position - scene.stage.xyz) / (scene.stage.w * SHADOW_REACH);
