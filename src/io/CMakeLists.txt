@@ -24,7 +24,9 @@ add_library(billow_io STATIC
   npy.cpp
   npy_header.cpp
   npy_sink.cpp
+  outline.cpp
   overrides.cpp
+  own_parts.cpp
   scene.cpp
   scene_files.cpp
   scene_writer.cpp

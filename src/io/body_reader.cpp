@@ -10,6 +10,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* painted = "a painted channel, a .npy file or \"none\"";
+
 bool is_none(const Entry& entry) {
   return entry.value == Value(std::string("none"));
 }
@@ -91,7 +93,9 @@ class BodyReader {
     body_.places[name] = entry.place;
     body_.spellings.erase(name);
     if (entry.key != name) body_.spellings[name] = entry.key;
+    if (target == extra::without) return read_without(entry);
     const Value& value = usable_value(entry);
+    if (read_mesh_key(target, entry)) return;
     if (is_cloth() && read_cloth_key(target, entry)) return;
 
     Parameter parameter = find_parameter(body_.def, name);
@@ -117,22 +121,39 @@ class BodyReader {
   }
 
   [[nodiscard]] fs::path path_in(const Entry& entry, const std::string& expected) const {
-    const std::string& name = text_in(entry, expected);
-    if (name.empty()) reject(entry.key, entry.key + " must be " + expected);
-    return entry.overridden ? fs::path(name) : folder_ / name;
+    if (text_in(entry, expected).empty()) reject(entry.key, entry.key + " must be " + expected);
+    return path_of(entry, folder_);
   }
 
-  // False for the keys that the parameter table reads. Files wait until all keys are known.
+  void read_without(const Entry& entry) {
+    body_.without = entry.names;
+    if (!entry.names.empty() || is_empty_list(entry)) return;
+    body_.without = {text_in(entry, "a name in quotes, or a list of them")};
+  }
+
+  // This and the next are false for the keys that the parameter table reads. Files wait until all
+  // keys are known.
+  bool read_mesh_key(std::string_view target, const Entry& entry) {
+    if (target == "mesh" || target == "detail") {
+      if (is_none(entry)) return true;
+      (target == "mesh" ? mesh_ : detail_) = path_in(entry, "the path of a mesh file or \"none\"");
+    } else if (target == extra::part || target == extra::detail_part) {
+      (target == extra::part ? part_ : detail_part_) = text_in(entry, "a name in quotes");
+    } else {
+      return false;
+    }
+    return true;
+  }
+
   bool read_cloth_key(std::string_view target, const Entry& entry) {
     PinSource& pins = body_.pins;
-    if (target == "mesh") {
-      if (!is_none(entry)) mesh_ = path_in(entry, "the path of a mesh file or \"none\"");
-    } else if (target == extra::part) {
-      part_ = text_in(entry, "a name in quotes");
-    } else if (target == extra::self_collision) {
-      const bool* flag = std::get_if<bool>(&entry.value);
-      if (flag == nullptr) reject(entry.key, entry.key + " must be true or false");
-      body_.self_collision = *flag;
+    if (target == extra::edge) {
+      static constexpr std::array<std::string_view, 2> edges{"top", "none"};
+      validate({.name = entry.key, .type = ParameterType::choice, .choices = edges}, entry.value);
+      pins.top_edge = !is_none(entry);
+    } else if (target == "distance_weights" && !is_none(entry)) {
+      if (ending_of(path_in(entry, painted)) == ".npy") return false;
+      body_.distances.name = std::get<std::string>(entry.value);
     } else if (target == extra::group) {
       pins.group = text_in(entry, "a name in quotes");
     } else if (target == extra::threshold) {
@@ -141,7 +162,7 @@ class BodyReader {
     } else if (target == extra::region_min || target == extra::region_max) {
       validate({.name = entry.key, .type = ParameterType::numbers, .columns = 3}, entry.value);
     } else if (target == "pin_weights" && !is_none(entry)) {
-      const fs::path path = path_in(entry, "a painted channel, a .npy file or \"none\"");
+      const fs::path path = path_in(entry, painted);
       if (ending_of(path) == ".npy") {
         pins.file = path;
       } else {
@@ -154,17 +175,14 @@ class BodyReader {
   }
 
   void finish_cloth(ClothDef& cloth) {
-    const MeshFile* file = mesh_.empty() ? nullptr : &read_mesh();
-    if (file != nullptr) {
-      body_.mesh = *file;
-      cloth.mesh = file->mesh();
-    } else if (!part_.empty() && entry_for("mesh") == nullptr) {
-      reject("part", "part names something in a mesh file, but the cloth has no mesh");
-    }
+    if (!mesh_.empty()) check_no_sheet();
+    const MeshFile* file = read_mesh(cloth.mesh);
+    read_detail(cloth);
+    read_distances(cloth, file);
     join_region(cloth);
 
     PinSource& pins = body_.pins;
-    const bool painted = !pins.channel.empty() || !pins.file.empty();
+    const bool weighted = !pins.channel.empty() || !pins.file.empty();
     if (entry_for(extra::threshold) != nullptr && entry_for("pin_weights") == nullptr) {
       reject(extra::threshold, "pins.threshold needs pins.weights");
     }
@@ -174,25 +192,60 @@ class BodyReader {
     if (file == nullptr && !pins.channel.empty()) {
       reject("pin_weights", "pin_weights must be a .npy file, because a sheet is not painted");
     }
-    if (!painted && pins.group.empty()) return;
-    pins.weights = files_.pin_weights(pins, file, billow::element_count(body_.def));
+    if (!weighted && pins.group.empty() && !pins.top_edge) return;
+    pins.weights = files_.pin_weights(pins, file, cloth);
     if (!pins.file.empty()) pins.file = fs::absolute(pins.file);
     cloth.pin_weights = pins.weights;
   }
 
-  const MeshFile& read_mesh() {
+  void check_no_sheet() const {
     for (const std::string_view key : {"sheet_size", "sheet_vertices"}) {
       const Entry* sheet = entry_for(key);
       // A mesh from the command line takes the place of the scene's sheet.
       if (sheet == nullptr || (entry_for("mesh")->overridden && !sheet->overridden)) continue;
       reject(key, std::string(key) + " is for a sheet, but the cloth has a mesh");
     }
+  }
+
+  // The file that gave `mesh`, or null.
+  const MeshFile* read_mesh(SharedMesh& mesh) {
+    if (mesh_.empty()) {
+      if (entry_for("mesh") != nullptr || (part_.empty() && body_.without.empty())) return nullptr;
+      const std::string key(part_.empty() ? extra::without : extra::part);
+      reject(key, key + " names something in a mesh file, but the cloth has no mesh");
+    }
     try {
-      return files_.mesh(mesh_, part_);
+      const MeshFile& file = files_.mesh(mesh_, part_, body_.without);
+      body_.mesh = file;
+      mesh = file.mesh();
+      return &file;
     } catch (const Error& error) {
-      const std::string key = error.key() == extra::part ? error.key() : "mesh";
+      const bool named = error.key() == extra::part || error.key() == extra::without;
+      const std::string key = named ? error.key() : "mesh";
       throw Error(error.kind(), key + ": " + error.what(), key);
     }
+  }
+
+  void read_detail(ClothDef& cloth) {
+    // A part alone is one of the cloth's own file.
+    const bool own_file = entry_for("detail") == nullptr && !detail_part_.empty();
+    const fs::path& path = own_file ? mesh_ : detail_;
+    if (own_file && path.empty()) reject(extra::detail_part, "detail_part needs detail or mesh");
+    if (path.empty()) return;
+    about(own_file ? extra::detail_part : "detail",
+          [&] { body_.detail = files_.mesh(path, detail_part_, {}); });
+    cloth.detail = body_.detail->mesh();
+  }
+
+  void read_distances(ClothDef& cloth, const MeshFile* file) {
+    PaintedChannel& distances = body_.distances;
+    if (distances.name.empty()) return;
+    if (file == nullptr) {
+      reject("distance_weights",
+             "distance_weights must be a .npy file, because the cloth has no mesh file");
+    }
+    about("distance_weights", [&] { distances.weights = files_.channel(*file, distances.name); });
+    cloth.distance_weights = distances.weights;
   }
 
   void join_region(ClothDef& cloth) {
@@ -218,10 +271,6 @@ class BodyReader {
 
   void note_shape(const Entry& entry) {
     const std::string_view head = head_of(entry.key);
-    if (head == "mesh" || head == "clip") {
-      reject(entry.key,
-             entry.key + ": this version has no mesh colliders; use " + shape_list() + " instead");
-    }
     if (!is_shape_name(head)) return;
     if (!shape_.empty() && shape_ != head) {
       reject(entry.key, "a collider has one shape, but this one is a " + shape_ + " and a " +
@@ -242,10 +291,14 @@ class BodyReader {
     set_parameter(body_.def, "shape", shape_);
     for (const auto& [target, entry] : entries_) {
       const std::string name(target);
-      const bool general = scene_keys(body_.def, name).front() == name;
+      const bool general =
+          needs_mesh(name) ? shape_ == "mesh" : scene_keys(body_.def, name).front() == name;
       if (general || find_key(body_.def, shape_ + '.' + name) != nullptr) continue;
       reject(name, name + " is not a key of a " + shape_);
     }
+    if (shape_ != "mesh") return;
+    if (mesh_.empty()) reject("mesh", "mesh must be the path of a mesh file");
+    read_mesh(std::get<ColliderDef>(body_.def).mesh);
   }
 
   static std::string shape_list() {
@@ -264,6 +317,8 @@ class BodyReader {
   std::map<std::string_view, const Entry*> entries_;  // by target
   fs::path mesh_;
   std::string part_;
+  fs::path detail_;
+  std::string detail_part_;
   std::string shape_;
 };
 

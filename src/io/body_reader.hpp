@@ -14,6 +14,9 @@ namespace billow::io {
 SceneBody read_body(const DraftBody& given, std::span<const Entry> shared,
                     const std::filesystem::path& folder, SceneFiles& files);
 
+// The whole draft, with its overrides in place. Paths start in `folder`.
+Scene read_scene(Draft draft, const std::filesystem::path& folder, SceneFiles& files);
+
 // An Error about one of the body's keys, with its place and with the key as it was written. A key
 // that was left at its default is blamed on the table's header.
 Error located(const SceneBody& body, const Error& error);

@@ -2,6 +2,7 @@
 // file and the command line are checked together, and a value that is replaced is never read.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -21,6 +22,7 @@ struct Entry {
   // What was written, such as "a date", if no Value can hold it.
   std::string_view unusable{};
   bool overridden = false;
+  std::vector<std::string> names{};  // of a list of strings, which is otherwise unusable
 };
 
 struct DraftBody {
@@ -71,6 +73,22 @@ inline const Value& usable_value(const Entry& entry) {
 // The start of a user's text, in quotes, for a message.
 inline std::string in_quotes(std::string_view text) {
   return '"' + std::string(text.substr(0, 80)) + '"';
+}
+
+inline bool is_empty_list(const Entry& entry) {
+  return entry.unusable.empty() && entry.value == Value(std::vector<double>());
+}
+
+// Null if the body has no key that is written so.
+inline Entry* find_entry(DraftBody& body, std::string_view key) {
+  const auto found = std::ranges::find(body.entries, key, &Entry::key);
+  return found == body.entries.end() ? nullptr : &*found;
+}
+
+// A path from the command line starts in the current folder.
+inline std::filesystem::path path_of(const Entry& entry, const std::filesystem::path& folder) {
+  const auto& name = std::get<std::string>(entry.value);
+  return entry.overridden ? std::filesystem::path(name) : folder / name;
 }
 
 // The default definition of the kind with this table name, or null.

@@ -42,8 +42,13 @@ std::vector<Key> list_keys(const BodyDef& def) {
     }
   }
   if (std::holds_alternative<ClothDef>(def)) {
-    for (const std::string_view name : {extra::part, extra::self_collision, extra::group,
+    for (const std::string_view name : {extra::detail_part, extra::edge, extra::group,
                                         extra::threshold, extra::region_min, extra::region_max}) {
+      keys.push_back({std::string(name), name});
+    }
+  }
+  if (std::holds_alternative<ClothDef>(def) || std::holds_alternative<ColliderDef>(def)) {
+    for (const std::string_view name : {extra::part, extra::without}) {
       keys.push_back({std::string(name), name});
     }
   }
@@ -109,6 +114,10 @@ std::span<const std::string_view> shape_names() {
 
 bool is_shape_name(std::string_view name) {
   return std::ranges::count(shape_names(), name) > 0;
+}
+
+bool needs_mesh(std::string_view key) {
+  return key.starts_with("clip") || key == "loop" || key == extra::part || key == extra::without;
 }
 
 }  // namespace billow::io

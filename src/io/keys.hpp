@@ -11,10 +11,12 @@
 
 namespace billow::io {
 
-// What a scene's cloth has beyond its parameters.
+// What a scene's cloths and colliders have beyond their parameters.
 namespace extra {
 inline constexpr std::string_view part = "part";
-inline constexpr std::string_view self_collision = "self_collision";
+inline constexpr std::string_view without = "without";
+inline constexpr std::string_view detail_part = "detail_part";
+inline constexpr std::string_view edge = "pins.edge";
 inline constexpr std::string_view group = "pins.group";
 inline constexpr std::string_view threshold = "pins.threshold";
 inline constexpr std::string_view region_min = "pins.region.min";
@@ -44,5 +46,8 @@ inline std::string_view head_of(std::string_view key) {
 std::span<const std::string_view> shape_names();
 
 bool is_shape_name(std::string_view name);
+
+// Whether a collider's key means something only beside `mesh`.
+bool needs_mesh(std::string_view key);
 
 }  // namespace billow::io

@@ -53,9 +53,10 @@ bool has_shape(const DraftBody& collider, std::string_view shape) {
   });
 }
 
-void drop_shape(DraftBody& collider) {
+void drop_shape(DraftBody& collider, std::string_view next) {
   std::erase_if(collider.entries, [&](const Entry& entry) {
     return entry.key == "shape" || is_shape_name(head_of(entry.key)) ||
+           (needs_mesh(entry.key) && next != "mesh") ||
            scene_keys(*collider.defaults, entry.key).front() != entry.key;
   });
 }
@@ -97,7 +98,8 @@ void apply_override(Draft& draft, const std::string& assignment) {
 
   const std::vector<Entry> given = entries_of(key, text, place);
   // sphere.radius is for the spheres, while a whole sphere for one collider replaces its shape.
-  const std::string shape(kind == "collider" && is_shape_name(head_of(key)) ? head_of(key) : "");
+  const std::string_view head = needs_mesh(key) ? "mesh" : head_of(key);
+  const std::string shape(kind == "collider" && is_shape_name(head) ? head : "");
   const bool reshapes = index && !shape.empty() && key == shape;
   std::size_t count = 0;
   bool applied = false;
@@ -106,7 +108,7 @@ void apply_override(Draft& draft, const std::string& assignment) {
     const bool chosen = !index || *index == count;
     ++count;
     if (!chosen || !(shape.empty() || reshapes || has_shape(body, shape))) continue;
-    if (reshapes) drop_shape(body);
+    if (reshapes) drop_shape(body, shape);
     replace(body.entries, key, given);
     applied = true;
   }

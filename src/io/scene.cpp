@@ -11,6 +11,7 @@
 #include "draft.hpp"
 #include "input_file.hpp"
 #include "keys.hpp"
+#include "own_parts.hpp"
 
 namespace billow::io {
 namespace {
@@ -63,7 +64,7 @@ const Parameter* find_in(std::span<const Parameter> table, std::string_view name
 
 class Reader {
  public:
-  explicit Reader(fs::path folder) : folder_(std::move(folder)) {}
+  Reader(fs::path folder, SceneFiles& files) : folder_(std::move(folder)), files_(files) {}
 
   Scene read(const Draft& draft) && {
     for (const Entry& entry : draft.entries) at(entry.place, [&] { set_scene_key(entry, draft); });
@@ -73,7 +74,6 @@ class Reader {
       SceneBody body = read_body(given, cloth ? shared_ : std::span<Entry>(), folder_, files_);
       check(body);
       warn_about(body);
-      if (cloth) warn_about_cloth(body);
       scene_.bodies.push_back(std::move(body));
     }
     return std::move(scene_);
@@ -116,10 +116,11 @@ class Reader {
                               (has_cloth ? "each cloth has its own" : "the scene has no cloth"));
   }
 
-  // A mesh that an earlier cloth had is not gone over again.
+  // A mesh that an earlier body had is not gone over again.
   void check(const SceneBody& body) {
-    const auto* cloth = std::get_if<ClothDef>(&body.def);
-    const Mesh* mesh = cloth != nullptr ? cloth->mesh.get() : nullptr;
+    const Mesh* mesh = nullptr;
+    if (const auto* cloth = std::get_if<ClothDef>(&body.def)) mesh = cloth->mesh.get();
+    if (const auto* collider = std::get_if<ColliderDef>(&body.def)) mesh = collider->mesh.get();
     const auto earlier = checked_.find(mesh);
     try {
       validate_change(earlier == checked_.end() ? default_definitions()[body.def.index()]
@@ -129,14 +130,6 @@ class Reader {
       throw located(body, error);
     }
     if (mesh != nullptr) checked_[mesh] = scene_.bodies.size();
-  }
-
-  void warn_about_cloth(const SceneBody& body) {
-    if (!body.self_collision.value_or(false) || std::exchange(warned_of_self_collision_, true))
-      return;
-    scene_.warnings.push_back(body.places.at(std::string(extra::self_collision)) +
-                              ": this version has no self-collision, so cloth can pass through "
-                              "itself and other cloth");
   }
 
   void warn_about(const SceneBody& body) {
@@ -150,11 +143,10 @@ class Reader {
   }
 
   fs::path folder_;
+  SceneFiles& files_;
   Scene scene_;
-  SceneFiles files_;
   std::vector<Entry> shared_;
   std::map<const Mesh*, std::size_t> checked_;  // the last body with each mesh
-  bool warned_of_self_collision_ = false;
 };
 
 // Reads just enough past the limit for parse_scene() to notice.
@@ -171,6 +163,11 @@ std::string read_text(const fs::path& file) {
 }
 
 }  // namespace
+
+Scene read_scene(Draft draft, const fs::path& folder, SceneFiles& files) {
+  wear_own_parts(draft, folder, files);
+  return Reader(folder, files).read(draft);
+}
 
 std::span<const Parameter> scene_parameters() {
   return scene_table;
@@ -208,7 +205,8 @@ Scene parse_scene(std::string_view text, const std::string& name, const fs::path
   }
   Draft draft = parse_draft(text, name);
   for (const std::string& assignment : overrides) apply_override(draft, assignment);
-  Scene scene = Reader(folder).read(draft);
+  SceneFiles files;
+  Scene scene = read_scene(std::move(draft), folder, files);
   if (scene.bodies.empty())
     refuse(name, "the scene has no bodies; add a table such as [[lattice]]");
   return scene;
@@ -219,7 +217,9 @@ std::vector<fs::path> input_files(const Scene& scene) {
   if (!scene.file.empty()) files.push_back(scene.file);
   for (const SceneBody& body : scene.bodies) {
     for (const auto& [key, file] : body.files) files.push_back(file.path);
-    if (body.mesh) files.insert(files.end(), body.mesh->files().begin(), body.mesh->files().end());
+    for (const std::optional<MeshFile>& mesh : {body.mesh, body.detail}) {
+      if (mesh) files.insert(files.end(), mesh->files().begin(), mesh->files().end());
+    }
     if (!body.pins.file.empty()) files.push_back(body.pins.file);
   }
   return files;

@@ -6,6 +6,7 @@
 #include "billow/io/npy.hpp"
 #include "draft.hpp"
 #include "keys.hpp"
+#include "outline.hpp"
 
 namespace billow::io {
 
@@ -27,23 +28,44 @@ const ArrayFile& SceneFiles::array(const fs::path& path, int columns) {
   return file;
 }
 
-const MeshFile& SceneFiles::mesh(const fs::path& path, const std::string& part) {
-  return meshes_.try_emplace({identity(path).string(), part}, path, part).first->second;
+const MeshFile& SceneFiles::mesh(const fs::path& path, const std::string& part,
+                                 const std::vector<std::string>& without) {
+  return meshes_.try_emplace({identity(path).string(), part, without}, path, part).first->second;
+}
+
+const SharedArray& SceneFiles::channel(const MeshFile& mesh, const std::string& name) {
+  SharedArray& values = channels_[{&mesh, name}];
+  if (!values) values = mesh.channel(name);
+  return values;
+}
+
+const Indices& SceneFiles::top_edge_of(const ClothDef& cloth) {
+  Indices& edge =
+      top_edges_[{cloth.mesh.get(), cloth.sheet_vertices, cloth.sheet_size, cloth.rotate}];
+  if (edge.empty()) edge = outline_of(cloth).top_edge;
+  if (edge.empty()) reject(extra::edge, "pins.edge: the cloth lies level, so no edge is its top");
+  return edge;
 }
 
 SharedArray SceneFiles::pin_weights(const PinSource& source, const MeshFile* mesh,
-                                    std::size_t vertices) {
+                                    const ClothDef& cloth) {
+  const std::size_t vertices =
+      billow::element_count(ClothDef{.mesh = cloth.mesh, .sheet_vertices = cloth.sheet_vertices});
+  // Left for validation to refuse.
+  if (vertices > max_mesh_vertices) return {};
+  const Indices edge = source.top_edge ? top_edge_of(cloth) : Indices();
   SharedArray& result = weights_[{mesh, vertices, source.group, source.channel,
-                                  source.file.string(), source.threshold}];
+                                  source.file.string(), source.threshold, edge}];
   if (result) return result;
 
   SharedArray painted;
   about("pin_weights", [&] {
     if (!source.file.empty()) painted = array(source.file, 1).array;
-    if (!source.channel.empty()) painted = mesh->channel(source.channel);
+    if (!source.channel.empty()) painted = channel(*mesh, source.channel);
   });
   const std::span<const float> values = painted.values();
-  if (source.group.empty() && source.threshold == PinSource{}.threshold) return result = painted;
+  if (source.group.empty() && edge.empty() && source.threshold == PinSource{}.threshold)
+    return result = painted;
   // Left for validation to refuse, with its own message.
   if (painted && (values.size() != vertices ||
                   !std::ranges::all_of(values, [](float x) { return std::isfinite(x); }))) {
@@ -59,6 +81,7 @@ SharedArray SceneFiles::pin_weights(const PinSource& source, const MeshFile* mes
       for (const int vertex : mesh->group(source.group)) held[vertex] = 1;
     });
   }
+  for (const int vertex : edge) held[vertex] = 1;
   return result = std::move(held);
 }
 

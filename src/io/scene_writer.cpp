@@ -67,7 +67,6 @@ class BodyWriter {
       const Value initial = get_parameter(default_definitions()[body_.def.index()], name);
       if (value != initial || body_.places.contains(name)) add_parameter(name, value);
     }
-    if (body_.self_collision) add(extra::self_collision, format_value(*body_.self_collision, true));
 
     std::string text = "\n[[" + std::string(kind_name(body_.def)) + "]]\n";
     for (const auto& [head, items] : lines_) text += head + " = " + format_line(items) + '\n';
@@ -110,14 +109,22 @@ class BodyWriter {
 
   // This and the next are false for a key that needs no care.
   bool add_shape_key(const std::string& name, const Value& value) {
-    const std::string key = std::get<std::string>(get_parameter(body_.def, "shape")) + '.' + name;
+    const auto shape = std::get<std::string>(get_parameter(body_.def, "shape"));
+    if (name == "mesh" && shape == "mesh") add_mesh(std::get<ColliderDef>(body_.def).mesh);
+    if (name == "mesh" || (needs_mesh(name) && shape != "mesh")) return true;
+    const std::string key = shape + '.' + name;
     if (find_key(body_.def, key) != nullptr) add(key, format_value(value, true));
     return name == "shape" || scene_keys(body_.def, name).front() != name;
   }
 
   bool add_cloth_key(const ClothDef& cloth, const std::string& name, const Value& value) {
     if (name == "mesh") {
-      if (cloth.mesh) add_mesh(cloth);
+      if (cloth.mesh) add_mesh(cloth.mesh);
+    } else if (name == "detail") {
+      if (cloth.detail) add_source("detail", extra::detail_part, cloth.detail, body_.detail);
+    } else if (name == "distance_weights" && cloth.distance_weights &&
+               cloth.distance_weights == body_.distances.weights) {
+      add(name, toml_string(body_.distances.name));
     } else if (name.starts_with("sheet_")) {
       if (!cloth.mesh) add_parameter(name, value);
     } else if (name == "pin_weights") {
@@ -134,15 +141,26 @@ class BodyWriter {
     return true;
   }
 
-  void add_mesh(const ClothDef& cloth) {
-    if (!body_.mesh || body_.mesh->mesh() != cloth.mesh) reject_unsaved("mesh");
-    add("mesh", format_path(body_.mesh->files().front(), folder_));
-    if (!body_.mesh->part().empty()) add(extra::part, toml_string(body_.mesh->part()));
+  void add_source(const std::string& key, std::string_view part_key, const SharedMesh& mesh,
+                  const std::optional<MeshFile>& file) {
+    if (!file || file->mesh() != mesh) reject_unsaved(key);
+    add(key, format_path(file->files().front(), folder_));
+    if (!file->part().empty()) add(part_key, toml_string(file->part()));
+  }
+
+  void add_mesh(const SharedMesh& mesh) {
+    add_source("mesh", extra::part, mesh, body_.mesh);
+    std::string names;
+    for (const std::string& name : body_.without) {
+      names += (names.empty() ? "" : ", ") + toml_string(name);
+    }
+    if (!names.empty()) add(extra::without, '[' + names + ']');
   }
 
   void add_pin_source(const ClothDef& cloth) {
     const PinSource& pins = body_.pins;
     if (pins.weights != cloth.pin_weights) reject_unsaved("pin_weights");
+    if (pins.top_edge) add(extra::edge, toml_string("top"));
     if (!pins.group.empty()) add(extra::group, toml_string(pins.group));
     if (pins.file.empty() && pins.channel.empty()) return;
     add("pins.weights",

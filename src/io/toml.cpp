@@ -73,8 +73,10 @@ Entry entry_of(const std::string& key, const toml::node& node, const std::string
         numbers.push_back(number_of(item));
       } else {
         entry.unusable = "a list that holds anything but numbers";
+        if (item.is_string()) entry.names.push_back(item.as_string()->get());
       }
     }
+    if (entry.names.size() < list->size()) entry.names.clear();
   } else {
     entry.unusable = node.is_table() ? empty_table : "a date or a time";
   }

@@ -69,6 +69,7 @@ to = [1, 0, 0]
                      .pins = {0, 3},
                      .pin_region = Region{0, 1, 2, 3, 4, 5},
                      .pin_velocity = {0, 1, 0},
+                     .self_collision = false,
                      .fabric = FabricPreset::silk,
                      .density = 0.2F,
                      .stretch = WarpWeft(1e4, 1e3),
@@ -109,20 +110,19 @@ TEST_CASE("a mistake in a cloth or a collider is reported as the key was written
   CHECK(parsing("gravity = 9.8\n[[lattice]]") == Contains("it belongs under [[lattice]]"));
 
   const auto in_collider = [](const std::string& keys) { return parsing("[[collider]]\n" + keys); };
-  CHECK(in_collider("") == "s.toml:1: a collider needs a shape: plane, sphere, capsule or box");
+  CHECK(in_collider("") ==
+        "s.toml:1: a collider needs a shape: plane, sphere, capsule, box or mesh");
   CHECK(in_collider("box = {}\nsphere.radius = 1") == Contains("3: a collider has one shape"));
   CHECK(in_collider("box.radius = 1") == Contains(R"(2: unknown collider key "box.radius")"));
   CHECK(in_collider("box = {}\nradius = 1") == "s.toml:3: radius is not a key of a box");
   CHECK(in_collider("sphere.radius = -1") == Contains("2: sphere.radius must be"));
   CHECK(in_collider("plane.normal = [0, 0, 0]") == "s.toml:2: plane.normal must not be zero");
-  CHECK(in_collider("mesh = 'a.glb'") == Contains("2: mesh: this version has no mesh colliders"));
+  CHECK(in_collider("mesh = 'a.glb'") == Contains("2: mesh: cannot read a.glb"));
+  CHECK(in_collider("shape = 'mesh'") == Contains("1: mesh must be the path of a mesh file"));
+  CHECK(in_collider("box = {}\nclip = 'Walk'") == "s.toml:3: clip is not a key of a box");
 }
 
 TEST_CASE("keys without effect give one warning") {
-  const std::string colliding = "[[cloth]]\nself_collision = true\n";
-  const Names warnings = parse(colliding + colliding).warnings;
-  REQUIRE(warnings.size() == 1);
-  CHECK(warnings[0].c_str() == Contains("s.toml:2: this version has no self-collision"));
   CHECK(parse("wind = [1, 0, 0]\n[[cloth]]\nself_collision = false").warnings.empty());
   CHECK(parse("gravity = [0, 1, 0]\n[[lattice]]").warnings ==
         Names{"s.toml:1: gravity has no effect, because the scene has no cloth"});
@@ -180,14 +180,15 @@ TEST_CASE("cloths and colliders are saved as scenes spell them") {
   scratch.write("in/w.npy", npy_bytes({4, 1}, {0, 1, 0, 0}));
   const std::string text = R"(frames = 180
 fps = 60
+settle = 0
 
 [[cloth]]
 mesh = "in/a.obj"
 part = "Cape"
 scale = 0.01
 pins = { indices = [0], group = "hook", weights = "red", threshold = 0.9 }
-fabric = { like = "flag-nylon", stretch = [10, 20] }
 self_collision = false
+fabric = { like = "flag-nylon", stretch = [10, 20] }
 
 [[cloth]]
 sheet = { size = [1, 1], vertices = [2, 2] }

@@ -23,6 +23,7 @@ std::string default_text(const Value& value) {
   // Defaults are floats, which have no more digits than this.
   if (const auto* number = std::get_if<double>(&value)) return std::format("{:.7g}", *number);
   if (const auto* word = std::get_if<std::string>(&value)) return '"' + *word + '"';
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
   const auto* list = std::get_if<std::vector<double>>(&value);
   if (list == nullptr) return "\"none\"";
   std::string items;
@@ -52,6 +53,10 @@ std::string type_text(const Parameter& parameter) {
       return std::format("a `.npy` file of shape (n, {})", parameter.columns);
     case ParameterType::mesh:
       return "a [mesh file](meshes.md)";
+    case ParameterType::flag:
+      return "`true`, `false`";
+    case ParameterType::text:
+      return "a name";
   }
   return {};
 }

@@ -17,6 +17,7 @@ TEST_CASE("a saved scene has the keys that were given or changed, in their short
   scene.bodies.emplace_back().def = ParticlesDef{.count = {10'000, true}, .gravity = {0.1F, 1e6F}};
   CHECK(io::format_scene(scene, {}) == R"(frames = 180
 fps = 29.97
+settle = 0
 
 [[lattice]]
 spacing = 0.12
@@ -32,6 +33,12 @@ gravity = [0.1, 1000000]
 // Whether any value of the parameter can be saved with the ones before it.
 bool is_free(const BodyDef& def, const Parameter& parameter) {
   if (parameter.type == ParameterType::array || parameter.type == ParameterType::mesh) return false;
+  // These need a mesh, or a collider with one.
+  if (parameter.name.starts_with("clip") ||
+      std::ranges::count(Names{"loop", "worn_by", "joint", "max_distance", "backstop"},
+                         parameter.name) > 0) {
+    return false;
+  }
   if (!std::holds_alternative<ColliderDef>(def)) return parameter.name != "rows";
   const std::string shape = std::get<std::string>(get_parameter(def, "shape"));
   return std::ranges::any_of(io::scene_keys(def, parameter.name), [&](const std::string& key) {
@@ -68,6 +75,11 @@ TEST_CASE("any scene reads back as it was saved") {
         } else if (parameter.type == ParameterType::pins ||
                    parameter.type == ParameterType::choice) {
           value = std::string(parameter.choices[random() % parameter.choices.size()]);
+          if (value == Value(std::string("mesh"))) continue;
+        } else if (parameter.type == ParameterType::flag) {
+          value = random() % 2 == 0;
+        } else if (parameter.type == ParameterType::text) {
+          value = "a \"é\"\n" + std::to_string(trial);
         } else if (parameter.type != ParameterType::number) {
           value = std::floor(number(parameter));
         }

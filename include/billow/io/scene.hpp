@@ -42,7 +42,14 @@ struct PinSource {
   std::string channel{};         // of the mesh file
   std::filesystem::path file{};  // a .npy file, in place of a channel; absolute
   double threshold = 0.5;
+  bool top_edge = false;
   SharedArray weights{};  // what all these gave
+};
+
+// A channel of a cloth's mesh file, and its numbers.
+struct PaintedChannel {
+  std::string name{};
+  SharedArray weights{};
 };
 
 struct SceneBody {
@@ -54,10 +61,12 @@ struct SceneBody {
   // The keys that were written in a table, such as "fabric.density" for "density".
   std::map<std::string, std::string, std::less<>> spellings{};
 
-  // Of a cloth. As with `files`, it can be saved only while `def` still has what they gave.
+  // As with `files`, the body can be saved only while `def` still has what these gave.
   std::optional<MeshFile> mesh{};
+  std::vector<std::string> without{};  // the parts that were left out of `mesh`
+  std::optional<MeshFile> detail{};
   PinSource pins{};
-  std::optional<bool> self_collision{};  // as it was given; nothing simulates it
+  PaintedChannel distances{};
 };
 
 struct Scene {
@@ -110,8 +119,8 @@ std::vector<std::filesystem::path> input_files(const Scene& scene);
 // Particles, nodes and vertices in all bodies.
 std::size_t element_count(const Scene& scene);
 
-// A world with the scene's bodies, in order. An Error about one of them, such as being too large
-// for memory, starts with the place of the key at fault.
+// A world with the scene's bodies, in order, and settled. An Error about one of them, such as being
+// too large for memory, starts with the place of the key at fault.
 World make_world(const Scene& scene, WorldOptions options = {});
 
 }  // namespace billow::io
