@@ -45,6 +45,10 @@ add_library(billow_core STATIC
   world/parameters.cpp
   world/particles.cpp
   world/quality.cpp
+  world/shapes/builtin.cpp
+  world/shapes/cage.cpp
+  world/shapes/cages.cpp
+  world/shapes/rigs.cpp
   world/rigs.cpp
   world/skeleton.cpp
   world/values.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "billow/shapes.hpp"
 #include "input_file.hpp"
 #include "keys.hpp"
 
@@ -126,9 +127,9 @@ class BodyReader {
   }
 
   void read_without(const Entry& entry) {
-    body_.without = entry.names;
+    without_ = entry.names;
     if (!entry.names.empty() || is_empty_list(entry)) return;
-    body_.without = {text_in(entry, "a name in quotes, or a list of them")};
+    without_ = {text_in(entry, "a name in quotes, or a list of them")};
   }
 
   // This and the next are false for the keys that the parameter table reads. Files wait until all
@@ -139,6 +140,10 @@ class BodyReader {
       (target == "mesh" ? mesh_ : detail_) = path_in(entry, "the path of a mesh file or \"none\"");
     } else if (target == extra::part || target == extra::detail_part) {
       (target == extra::part ? part_ : detail_part_) = text_in(entry, "a name in quotes");
+    } else if (target == extra::fineness) {
+      validate({.name = entry.key, .type = ParameterType::integer, .range = {0, max_fineness}},
+               entry.value);
+      fineness_ = static_cast<int>(std::get<double>(entry.value));
     } else {
       return false;
     }
@@ -187,10 +192,10 @@ class BodyReader {
       reject(extra::threshold, "pins.threshold needs pins.weights");
     }
     if (file == nullptr && !pins.group.empty()) {
-      reject(extra::group, "pins.group names something in a mesh file, but the cloth has no mesh");
+      reject(extra::group, "pins.group names something in a mesh file, but there is no such file");
     }
     if (file == nullptr && !pins.channel.empty()) {
-      reject("pin_weights", "pin_weights must be a .npy file, because a sheet is not painted");
+      reject("pin_weights", "pin_weights must be a .npy file, because the cloth has no mesh file");
     }
     if (!weighted && pins.group.empty() && !pins.top_edge) return;
     pins.weights = files_.pin_weights(pins, file, cloth);
@@ -207,15 +212,33 @@ class BodyReader {
     }
   }
 
+  // Null unless the key names a built-in mesh.
+  SharedMesh read_builtin(const std::string& key, int fineness) {
+    const Entry* entry = entry_for(key);
+    if (entry == nullptr || is_none(*entry)) return {};
+    const auto& name = std::get<std::string>(entry->value);
+    if (std::ranges::count(builtin_mesh_names(), name) == 0) {
+      if (name.find_first_of("./") != std::string::npos) return {};
+      reject(key, key + ": " + in_quotes(name) + " is neither a mesh file nor a built-in mesh (" +
+                      either(builtin_mesh_names()) + ')');
+    }
+    return (body_.builtins[key] = files_.builtin(name, fineness)).mesh;
+  }
+
   // The file that gave `mesh`, or null.
   const MeshFile* read_mesh(SharedMesh& mesh) {
-    if (mesh_.empty()) {
-      if (entry_for("mesh") != nullptr || (part_.empty() && body_.without.empty())) return nullptr;
+    mesh = read_builtin("mesh", fineness_);
+    if (!mesh && entry_for(extra::fineness) != nullptr) {
+      reject(extra::fineness, "fineness is for a built-in mesh");
+    }
+    if (mesh || mesh_.empty()) {
+      const bool dropped = !mesh && entry_for("mesh") != nullptr;
+      if (dropped || (part_.empty() && without_.empty())) return nullptr;
       const std::string key(part_.empty() ? extra::without : extra::part);
-      reject(key, key + " names something in a mesh file, but the cloth has no mesh");
+      reject(key, key + " names something in a mesh file, but there is no such file");
     }
     try {
-      const MeshFile& file = files_.mesh(mesh_, part_, body_.without);
+      const MeshFile& file = files_.mesh(mesh_, part_, without_);
       body_.mesh = file;
       mesh = file.mesh();
       return &file;
@@ -227,6 +250,8 @@ class BodyReader {
   }
 
   void read_detail(ClothDef& cloth) {
+    cloth.detail = read_builtin("detail", std::min(fineness_ + 1, max_fineness));
+    if (cloth.detail && detail_part_.empty()) return;
     // A part alone is one of the cloth's own file.
     const bool own_file = entry_for("detail") == nullptr && !detail_part_.empty();
     const fs::path& path = own_file ? mesh_ : detail_;
@@ -287,7 +312,7 @@ class BodyReader {
       }
       shape_ = named;
     }
-    if (shape_.empty()) reject("", "a collider needs a shape: " + shape_list());
+    if (shape_.empty()) reject("", "a collider needs a shape: " + either(shape_names()));
     set_parameter(body_.def, "shape", shape_);
     for (const auto& [target, entry] : entries_) {
       const std::string name(target);
@@ -301,10 +326,10 @@ class BodyReader {
     read_mesh(std::get<ColliderDef>(body_.def).mesh);
   }
 
-  static std::string shape_list() {
+  static std::string either(std::span<const std::string_view> names) {
     std::string text;
-    for (const std::string_view& name : shape_names()) {
-      text += text.empty() ? "" : &name == &shape_names().back() ? " or " : ", ";
+    for (const std::string_view& name : names) {
+      text += text.empty() ? "" : &name == &names.back() ? " or " : ", ";
       text += name;
     }
     return text;
@@ -317,6 +342,8 @@ class BodyReader {
   std::map<std::string_view, const Entry*> entries_;  // by target
   fs::path mesh_;
   std::string part_;
+  std::vector<std::string> without_;
+  int fineness_ = default_fineness;
   fs::path detail_;
   std::string detail_part_;
   std::string shape_;

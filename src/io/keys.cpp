@@ -48,7 +48,7 @@ std::vector<Key> list_keys(const BodyDef& def) {
     }
   }
   if (std::holds_alternative<ClothDef>(def) || std::holds_alternative<ColliderDef>(def)) {
-    for (const std::string_view name : {extra::part, extra::without}) {
+    for (const std::string_view name : {extra::part, extra::without, extra::fineness}) {
       keys.push_back({std::string(name), name});
     }
   }
@@ -117,7 +117,8 @@ bool is_shape_name(std::string_view name) {
 }
 
 bool needs_mesh(std::string_view key) {
-  return key.starts_with("clip") || key == "loop" || key == extra::part || key == extra::without;
+  return key.starts_with("clip") || key == "loop" || key == extra::part || key == extra::without ||
+         key == extra::fineness;
 }
 
 }  // namespace billow::io

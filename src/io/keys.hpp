@@ -15,6 +15,7 @@ namespace billow::io {
 namespace extra {
 inline constexpr std::string_view part = "part";
 inline constexpr std::string_view without = "without";
+inline constexpr std::string_view fineness = "fineness";
 inline constexpr std::string_view detail_part = "detail_part";
 inline constexpr std::string_view edge = "pins.edge";
 inline constexpr std::string_view group = "pins.group";

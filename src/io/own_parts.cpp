@@ -72,7 +72,7 @@ class Dresser {
  private:
   std::string file_of(DraftBody& body, std::string_view key) {
     const std::string name = text_of(body, key);
-    if (name.empty() || name.find('\0') != std::string::npos) return {};
+    if (name.find('.') == std::string::npos || name.find('\0') != std::string::npos) return {};
     return files_.identity(path_of(*find_entry(body, key), folder_)).string();
   }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "billow/io/npy.hpp"
+#include "billow/shapes.hpp"
 #include "draft.hpp"
 #include "keys.hpp"
 #include "outline.hpp"
@@ -30,7 +31,24 @@ const ArrayFile& SceneFiles::array(const fs::path& path, int columns) {
 
 const MeshFile& SceneFiles::mesh(const fs::path& path, const std::string& part,
                                  const std::vector<std::string>& without) {
-  return meshes_.try_emplace({identity(path).string(), part, without}, path, part).first->second;
+  const std::tuple key(identity(path).string(), part, without);
+  if (const auto found = meshes_.find(key); found != meshes_.end()) return found->second;
+  if (part.empty() && without.empty()) return meshes_.try_emplace(key, path).first->second;
+  const MeshFile* whole = nullptr;
+  try {
+    whole = &mesh(path, {}, {});
+  } catch (const Error&) {
+    // The fault may lie outside the part.
+    if (part.empty()) throw;
+    return meshes_.try_emplace(key, MeshFile(path, part).select(part, without)).first->second;
+  }
+  return meshes_.try_emplace(key, whole->select(part, without)).first->second;
+}
+
+const BuiltinMesh& SceneFiles::builtin(const std::string& name, int fineness) {
+  BuiltinMesh& made = builtins_[{name, fineness}];
+  if (!made.mesh) made = {name, fineness, builtin_mesh(name, fineness)};
+  return made;
 }
 
 const SharedArray& SceneFiles::channel(const MeshFile& mesh, const std::string& name) {

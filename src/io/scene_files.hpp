@@ -15,6 +15,7 @@ class SceneFiles {
   const ArrayFile& array(const std::filesystem::path& path, int columns);
   const MeshFile& mesh(const std::filesystem::path& path, const std::string& part,
                        const std::vector<std::string>& without);
+  const BuiltinMesh& builtin(const std::string& name, int fineness);
   const SharedArray& channel(const MeshFile& mesh, const std::string& name);
   // What `source` chooses among a cloth's vertices, for ClothDef::pin_weights. The mesh may be null
   // unless a group or a channel is named. An Error has the key at fault.
@@ -28,6 +29,7 @@ class SceneFiles {
   std::map<std::string, std::filesystem::path> identities_;
   std::map<std::pair<std::string, int>, ArrayFile> arrays_;
   std::map<std::tuple<std::string, std::string, std::vector<std::string>>, MeshFile> meshes_;
+  std::map<std::pair<std::string, int>, BuiltinMesh> builtins_;
   std::map<std::pair<const MeshFile*, std::string>, SharedArray> channels_;
   std::map<std::tuple<const Mesh*, Int2, Float2, Float3>, Indices> top_edges_;
   std::map<std::tuple<const MeshFile*, std::size_t, std::string, std::string, std::string, double,

@@ -6,6 +6,7 @@
 
 #include "billow/io/atomic_file.hpp"
 #include "billow/io/scene.hpp"
+#include "billow/shapes.hpp"
 #include "draft.hpp"
 #include "keys.hpp"
 
@@ -143,6 +144,14 @@ class BodyWriter {
 
   void add_source(const std::string& key, std::string_view part_key, const SharedMesh& mesh,
                   const std::optional<MeshFile>& file) {
+    const auto builtin = body_.builtins.find(key);
+    if (builtin != body_.builtins.end() && builtin->second.mesh == mesh) {
+      add(key, toml_string(builtin->second.name));
+      const int fineness = builtin->second.fineness;
+      if (key == "mesh" && fineness != default_fineness)
+        add(extra::fineness, std::to_string(fineness));
+      return;
+    }
     if (!file || file->mesh() != mesh) reject_unsaved(key);
     add(key, format_path(file->files().front(), folder_));
     if (!file->part().empty()) add(part_key, toml_string(file->part()));
@@ -150,8 +159,9 @@ class BodyWriter {
 
   void add_mesh(const SharedMesh& mesh) {
     add_source("mesh", extra::part, mesh, body_.mesh);
+    if (!body_.mesh) return;
     std::string names;
-    for (const std::string& name : body_.without) {
+    for (const std::string& name : body_.mesh->without()) {
       names += (names.empty() ? "" : ", ") + toml_string(name);
     }
     if (!names.empty()) add(extra::without, '[' + names + ']');

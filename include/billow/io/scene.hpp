@@ -52,6 +52,13 @@ struct PaintedChannel {
   SharedArray weights{};
 };
 
+// What billow::builtin_mesh() was given, and gave.
+struct BuiltinMesh {
+  std::string name;
+  int fineness;
+  SharedMesh mesh;
+};
+
 struct SceneBody {
   BodyDef def;
   // By key. A scene can be saved only while these are still the arrays in `def`.
@@ -63,8 +70,8 @@ struct SceneBody {
 
   // As with `files`, the body can be saved only while `def` still has what these gave.
   std::optional<MeshFile> mesh{};
-  std::vector<std::string> without{};  // the parts that were left out of `mesh`
   std::optional<MeshFile> detail{};
+  std::map<std::string, BuiltinMesh, std::less<>> builtins{};  // by key, in place of those two
   PinSource pins{};
   PaintedChannel distances{};
 };
