@@ -236,7 +236,9 @@ World make_world(const Scene& scene, WorldOptions options) {
   defs.reserve(scene.bodies.size());
   for (const SceneBody& body : scene.bodies) defs.push_back(body.def);
   try {
-    return World(defs, std::move(options));
+    World world(defs, std::move(options));
+    if (scene.settle > 0) world.settle(scene.settle, 1 / scene.fps);
+    return world;
   } catch (const Error& error) {
     if (error.body() < 0) throw;
     throw located(scene.bodies.at(error.body()), error);
