@@ -27,6 +27,7 @@ add_library(billow_core STATIC
   gpu/transfer.cpp
   prepare/bending.cpp
   prepare/cloth.cpp
+  prepare/nearest.cpp
   prepare/patches.cpp
   prepare/surface.cpp
   prepare/tethering.cpp
@@ -40,6 +41,8 @@ add_library(billow_core STATIC
   world/cloth_warnings.cpp
   world/collider.cpp
   world/fabrics.cpp
+  world/fitting.cpp
+  world/harness.cpp
   world/lattice.cpp
   world/meshes.cpp
   world/parameters.cpp
@@ -57,6 +60,7 @@ add_library(billow_core STATIC
   world/view_meshes.cpp
   world/view_rays.cpp
   world/view_solids.cpp
+  world/wardrobe.cpp
   world/world.cpp)
 add_library(billow::core ALIAS billow_core)
 billow_embed(billow_core billow::gpu::shaders

@@ -4,22 +4,12 @@
 #include <numeric>
 
 #include "billow/error.hpp"
+#include "prepare/box.hpp"
 
 namespace billow::prepare {
 namespace {
 
 using Triangle = std::array<std::uint32_t, 3>;
-
-struct Box {
-  void add(Point p) {
-    low = {min(low.x, p.x), min(low.y, p.y), min(low.z, p.z)};
-    high = {max(high.x, p.x), max(high.y, p.y), max(high.z, p.z)};
-  }
-
-  static constexpr double far = std::numeric_limits<double>::infinity();
-  Point low{far, far, far};
-  Point high{-far, -far, -far};
-};
 
 [[noreturn]] void reject(const std::string& problem) {
   throw Error(ErrorKind::bad_input, "mesh " + problem, "mesh");
@@ -263,13 +253,7 @@ Point warp_of(const Mesh& mesh, std::span<const Point> points, std::size_t face,
 
 // So that each side of a two-sided mesh keeps normals of its own.
 void mark_reversed_outputs(Surface& surface, const Mesh& mesh) {
-  std::vector<Point> ours(surface.vertex_count());
-  for (std::uint32_t t = 0; t < surface.triangle_count(); ++t) {
-    const auto [a, b, c] = surface.triangle(t);
-    for (std::uint32_t corner = 3 * t; corner < 3 * t + 3; ++corner) {
-      ours[surface.corners[corner]] = ours[surface.corners[corner]] + cross(b - a, c - a);
-    }
-  }
+  const std::vector<Point> ours = normal_sums(surface);
   std::vector<double> agreement(surface.outputs.size());
   for (std::size_t first = 0; first < mesh.triangles.size(); first += 3) {
     const std::span<const std::uint32_t> v = std::span(mesh.triangles).subspan(first, 3);
@@ -297,6 +281,17 @@ Occurrences::Occurrences(std::span<const std::uint32_t> keys, std::size_t key_co
     if (keys[place] != none) places[starts[keys[place] + 1]++] = place;
   }
   starts.pop_back();
+}
+
+std::vector<Point> normal_sums(const Surface& surface) {
+  std::vector<Point> sums(surface.vertex_count());
+  for (std::uint32_t t = 0; t < surface.triangle_count(); ++t) {
+    const auto [a, b, c] = surface.triangle(t);
+    for (std::uint32_t corner = 3 * t; corner < 3 * t + 3; ++corner) {
+      sums[surface.corners[corner]] = sums[surface.corners[corner]] + cross(b - a, c - a);
+    }
+  }
+  return sums;
 }
 
 Surface repair(const Mesh& mesh, double scale, Point up) {

@@ -71,6 +71,9 @@ struct Surface {
 // face is left. Without UVs the warp runs level, which is across `up`.
 Surface repair(const Mesh& mesh, double scale, Point up);
 
+// At each vertex, the sum of its triangles' normals times twice their areas.
+std::vector<Point> normal_sums(const Surface& surface);
+
 // For each point, the first one that lies within `tolerance` of it on every axis.
 std::vector<std::uint32_t> weld(std::span<const Point> points, double tolerance);
 

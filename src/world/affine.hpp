@@ -4,9 +4,12 @@
 #include <optional>
 
 #include "billow/character.hpp"
+#include "prepare/box.hpp"
 #include "world/placement.hpp"
 
 namespace billow::world {
+
+using prepare::Box;
 
 struct Affine {
   static Affine of(const Matrix& m) {
@@ -69,6 +72,8 @@ struct Affine {
             f(z.x), f(z.y), f(z.z), 0, f(origin.x), f(origin.y), f(origin.z), 1};
   }
 
+  bool operator==(const Affine&) const = default;
+
   Point x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1}, origin{};
 };
 
@@ -84,25 +89,5 @@ inline Matrix product(const Matrix& a, const Matrix& b) {
   for (std::size_t row = 0; row < 4; ++row) c[12 + row] += a[12 + row];
   return c;
 }
-
-// An axis-aligned box, which starts empty.
-struct Box {
-  void add(Point p) {
-    low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z)};
-    high = {std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z)};
-  }
-
-  [[nodiscard]] bool empty() const { return low.x > high.x; }
-  [[nodiscard]] Point middle() const { return (low + high) * 0.5; }
-  [[nodiscard]] double diagonal() const { return prepare::length(high - low); }
-  // From 0 to 7.
-  [[nodiscard]] Point corner(int i) const {
-    return {(i & 1) != 0 ? high.x : low.x, (i & 2) != 0 ? high.y : low.y,
-            (i & 4) != 0 ? high.z : low.z};
-  }
-
-  Point low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
-  Point high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
-};
 
 }  // namespace billow::world

@@ -1,193 +1,282 @@
+#include "world/cloth.hpp"
+
 #include <algorithm>
-#include <map>
-#include <optional>
 
 #include "world/cloth_plan.hpp"
-#include "world/cloth_stage.hpp"
 #include "world/cloth_warnings.hpp"
-#include "world/placement.hpp"
 
 namespace billow::world {
 namespace {
 
 using prepare::to_floats;
 
-// Gives a cloth's slot back, also when its constructor throws.
-struct OwnedSeat : ClothStage::Seat {
-  OwnedSeat(ClothStage& stage, const Seat& seat) : Seat(seat), stage(stage) {}
-  OwnedSeat(const OwnedSeat&) = delete;
-  OwnedSeat& operator=(const OwnedSeat&) = delete;
-  ~OwnedSeat() { stage.leave(*this); }
+// About critical for cloth that hangs half a metre, so it comes to rest soonest.
+constexpr double settling_damping = 8;  // 1/s
 
-  ClothStage& stage;
-};
+// A sudden change of the pins' velocity strains cloth by that change over the speed of its waves of
+// stretch. Cloth feels this much in one frame, which is more than a stride or a hand gives.
+constexpr double felt_jerk = 2;           // m/s
+constexpr double felt_acceleration = 20;  // m/s²
 
-class Cloth final : public ClothSimulation {
- public:
-  Cloth(ClothStage& stage, const ClothDef& def)
-      : ClothSimulation(def),
-        seat_(stage, stage.join(def, *this)),
-        prepared_(seat_.family->second.prepared),
-        solver_(*seat_.group->solver),
-        rotation_(Rotation::from_degrees(def.rotate)) {
-    const Point center = rotation_(prepared_.surface.center) + to_point(def.translate);
-    base_ = to_point(to_float3(center));
-    center_ = center - base_;
-    for (const std::uint32_t pin : prepared_.pins) {
-      pins_center_ =
-          pins_center_ + start_of(pin) * (1.0 / static_cast<double>(prepared_.pins.size()));
-    }
-    configure(1.0 / 60);
-    reset();
-  }
-
-  void reset() override {
-    clock_ = 0;
-    pins_travelled_ = {};
-    pins_moved_ = def().pin_offset != Float3{} || def().pin_rotation != Float3{};
-    grabs_.clear();
-    regripped_.clear();
-    std::vector<Vector> positions(prepared_.surface.vertex_count());
-    for (std::uint32_t vertex = 0; vertex < positions.size(); ++vertex)
-      positions[vertex] = to_floats(start_of(vertex));
-    solver_.start(seat_.slot, positions);
-  }
-
-  void update(const BodyDef& changed) override {
-    const auto& to = std::get<ClothDef>(changed);
-    pins_moved_ |= to.pin_offset != def().pin_offset || to.pin_rotation != def().pin_rotation;
-    def_ = changed;
-    planned_for_ = 0;
-  }
-
-  void grab(std::size_t element, Float3 target) override {
-    grabs_[vertex_of(element)] = to_point(target) - base_;
-    regrip(vertex_of(element));
-  }
-
-  void release(std::size_t element) override {
-    if (grabs_.erase(vertex_of(element)) > 0) regrip(vertex_of(element));
-  }
-
-  void begin_frame(double dt) override {
-    clock_ += dt;
-    if (def().pin_velocity != Float3{}) {
-      pins_travelled_ = pins_travelled_ + to_point(def().pin_velocity) * dt;
-      pins_moved_ = true;
-    }
-    if (std::exchange(pins_moved_, false))
-      regripped_.insert(regripped_.end(), prepared_.pins.begin(), prepared_.pins.end());
-    if (!regripped_.empty()) send_targets();
-    configure(dt);
-  }
-
-  void write(std::size_t first, std::span<const float> rows) override {
-    // Of the rows that were welded into one vertex, the last counts.
-    std::vector<bool> placed(prepared_.surface.vertex_count());
-    for (std::size_t i = rows.size() / 6; i-- > 0;) {
-      const std::uint32_t vertex = vertex_of(first + i);
-      if (placed[vertex]) continue;
-      placed[vertex] = true;
-      const float* row = &rows[6 * i];
-      solver_.place(seat_.slot, vertex, to_floats(Point{row[0], row[1], row[2]} - base_),
-                    {row[3], row[4], row[5]});
-    }
-  }
-
-  void read(const Slice& slice, float* out) override { solver_.read(seat_.slot, slice, out); }
-
-  [[nodiscard]] std::span<const DevicePart> parts() const override {
-    return solver_.parts(seat_.slot);
-  }
-
-  [[nodiscard]] ClothReport report(double frame_time) const override {
-    const ClothPlan plan =
-        plan_frame(def(), prepared_, std::clamp(frame_time, shortest_substep, longest_cloth_frame));
-    std::vector<Solid> solids;
-    for (const ColliderSimulation* collider : seat_.stage.colliders()) {
-      solids.push_back(solid_of(std::get<ColliderDef>(collider->definition())));
-    }
-    return {prepared_.surface.repairs, static_cast<int>(plan.constants.substeps), plan.stretch,
-            plan.bend, cloth_warnings(def(), prepared_.surface, base_, solids)};
-  }
-
- private:
-  using Vector = backend::ClothSolver::Vector;
-
-  [[nodiscard]] const ClothDef& def() const { return std::get<ClothDef>(def_); }
-
-  [[nodiscard]] std::uint32_t vertex_of(std::size_t element) const {
-    return prepared_.surface.outputs[element] & ~prepare::reversed_bit;
-  }
-
-  // From base_.
-  [[nodiscard]] Point start_of(std::uint32_t vertex) const {
-    return rotation_(prepared_.surface.positions[vertex]) + center_;
-  }
-
-  void regrip(std::uint32_t vertex) {
-    // A host may grab many times between steps, even while paused.
-    if (regripped_.size() > 2 * grabs_.size() + 64) drop_repeats();
-    regripped_.push_back(vertex);
-  }
-
-  void drop_repeats() {
-    std::ranges::sort(regripped_);
-    regripped_.erase(std::ranges::unique(regripped_).begin(), regripped_.end());
-  }
-
-  // A pin that was grabbed returns to its place when it is released.
-  void send_targets() {
-    drop_repeats();
-    const Rotation turn = Rotation::from_degrees(def().pin_rotation);
-    const Point center = pins_center_ + to_point(def().pin_offset) + pins_travelled_;
-    for (const std::uint32_t vertex : regripped_) {
-      if (const auto grab = grabs_.find(vertex); grab != grabs_.end()) {
-        solver_.hold(seat_.slot, vertex, 0, to_floats(grab->second));
-      } else {
-        solver_.hold(seat_.slot, vertex, prepared_.start_weight(vertex),
-                     to_floats(turn(start_of(vertex) - pins_center_) + center));
-      }
-    }
-    regripped_.clear();
-  }
-
-  void configure(double dt) {
-    if (std::exchange(planned_for_, dt) != dt) {
-      constants_ = plan_frame(def(), prepared_, dt).constants;
-      constants_.base = to_floats(base_);
-    }
-    constants_.held = prepared_.pins.empty() && grabs_.empty() ? 0 : 1;
-    if (constants_.gust_speed > 0) {
-      // Frequencies in Hz that never fall into step. Without gusts nothing changes, or is uploaded.
-      const auto turns = [&](double frequency) {
-        return static_cast<float>(std::fmod(clock_ * frequency, 1.0));
-      };
-      constants_.gust_turns = {turns(0.37), turns(0.89), turns(1.31)};
-    }
-    solver_.configure(seat_.slot, constants_);
-  }
-
-  OwnedSeat seat_;
-  const prepare::Cloth& prepared_;
-  backend::ClothSolver& solver_;
-  Rotation rotation_;
-  Point base_{};    // a float32 point near the cloth's middle, from which the solver counts
-  Point center_{};  // the middle, from there
-  Point pins_center_{};
-  Point pins_travelled_{};
-  bool pins_moved_ = false;
-  std::map<std::uint32_t, Point> grabs_;
-  std::vector<std::uint32_t> regripped_;  // vertices whose hold the solver has not heard of
-  physics::ClothStep<float> constants_{};
-  double planned_for_ = 0;  // the frame time behind constants_, s
-  double clock_ = 0;        // s
-};
+bool wants_guide(const ClothDef& def) {
+  return def.max_distance || def.backstop;
+}
 
 }  // namespace
 
-std::unique_ptr<Simulation> simulate(ClothStage& stage, const ClothDef& def) {
-  return std::make_unique<Cloth>(stage, def);
+Cloth::Cloth(ClothStage& stage, Fittings& fittings, const ClothDef& def)
+    : ClothSimulation(def),
+      seat_(stage, stage.join(def, *this)),
+      prepared_(seat_.family->second.prepared),
+      solver_(*seat_.group->solver),
+      fittings_(fittings),
+      harness_(def, prepared_) {
+  if (wants_guide(def) && def.worn_by.empty()) harness_.fit(fittings, def);
+  reset();
+}
+
+void Cloth::reset() {
+  clock_ = 0;
+  pins_travelled_ = {};
+  grabs_.clear();
+  regripped_.clear();
+  start();
+}
+
+// At rest where skinning puts it. The pin keys move the pins from there in the first frame.
+void Cloth::start() {
+  harness_.move_pins({}, {});
+  harness_.move_guide(true);
+  const Point old_base = std::exchange(base_, to_point(to_float3(harness_.middle())));
+  std::vector<Vector> positions(prepared_.surface.vertex_count());
+  for (std::uint32_t vertex = 0; vertex < positions.size(); ++vertex)
+    positions[vertex] = to_floats(harness_.position(vertex) - base_);
+  configure(1.0 / 60);
+  solver_.start(seat_.slot, positions);
+  pins_moved_ = false;
+  for (auto& [vertex, target] : grabs_) {
+    target = target + (old_base - base_);
+    regrip(vertex);
+  }
+  held_middle_ = held_middle();
+  held_velocity_ = Point{};
+}
+
+void Cloth::update(const BodyDef& changed) {
+  const auto& to = std::get<ClothDef>(changed);
+  if (wants_guide(to) && to.worn_by.empty() && harness_.fitting() == nullptr)
+    harness_.fit(fittings_, to);
+  def_ = changed;
+  planned_for_ = 0;
+  harness_.move_guide(true);
+}
+
+void Cloth::wear(const Collider* wearer) {
+  const bool returns = std::exchange(wearer_, nullptr) == nullptr;
+  if (wearer == nullptr) return;
+  const Collider::Stamps& stamps = wearer->stamps();
+  if (stamps.dressing != seen_.dressing) harness_.fit(fittings_, def(), *wearer);
+  wearer_ = wearer;
+  if (stamps.dressing != seen_.dressing || stamps.start != seen_.start) {
+    harness_.take(wearer->now());
+    start();
+  } else if (stamps.jump != seen_.jump || returns) {
+    jump(wearer->now());
+  }
+  seen_ = stamps;
+}
+
+void Cloth::jump(const Collider::Stance& stance) {
+  const Affine old_frame = harness_.rigid_frame();
+  if (harness_.take(stance)) carry(old_frame);
+}
+
+void Cloth::teleport() {
+  const Affine old_frame = harness_.rigid_frame();
+  if (move_pins()) carry(old_frame);
+}
+
+// Moves the whole cloth as the harness has moved.
+void Cloth::carry(const Affine& old_frame) {
+  const Affine motion = harness_.rigid_frame() * old_frame.inverse().value_or(Affine{});
+  base_ = motion(base_);
+  constants_.base = to_floats(base_);
+  solver_.configure(seat_.slot, constants_);
+  solver_.turn(seat_.slot, {to_floats(motion.x), to_floats(motion.y), to_floats(motion.z)});
+  harness_.move_guide(true);
+  pins_moved_ = true;
+  for (auto& [vertex, target] : grabs_) {
+    target = motion.along(target);
+    regrip(vertex);
+  }
+  if (held_middle_) held_middle_ = motion.along(*held_middle_);
+  if (held_velocity_) held_velocity_ = motion.along(*held_velocity_);
+}
+
+void Cloth::set_settling(bool settling) {
+  settling_ = settling;
+  planned_for_ = 0;
+}
+
+void Cloth::grab(std::size_t element, Float3 target) {
+  const bool added = grabs_.insert_or_assign(vertex_of(element), to_point(target) - base_).second;
+  if (added && prepared_.pins.empty()) held_middle_.reset();
+  regrip(vertex_of(element));
+}
+
+void Cloth::release(std::size_t element) {
+  if (grabs_.erase(vertex_of(element)) == 0) return;
+  if (prepared_.pins.empty()) held_middle_.reset();
+  regrip(vertex_of(element));
+}
+
+void Cloth::begin_frame(double dt) {
+  if (!settling_) {
+    clock_ += dt;
+    pins_travelled_ = pins_travelled_ + to_point(def().pin_velocity) * dt;
+  }
+  if (wearer_ != nullptr) {
+    if (std::exchange(seen_.jump, wearer_->stamps().jump) != wearer_->stamps().jump)
+      jump(wearer_->before());
+    pins_moved_ |= harness_.take(wearer_->now());
+  }
+  pins_moved_ |= move_pins();
+  if (wants_guide(def())) harness_.move_guide(false);
+  configure(dt, find_kick(send_targets(), dt));
+}
+
+void Cloth::write(std::size_t first, std::span<const float> rows) {
+  // Of the rows that were welded into one vertex, the last counts.
+  std::vector<bool> placed(prepared_.surface.vertex_count());
+  for (std::size_t i = rows.size() / 6; i-- > 0;) {
+    const std::uint32_t vertex = vertex_of(first + i);
+    if (placed[vertex]) continue;
+    placed[vertex] = true;
+    const float* row = &rows[6 * i];
+    solver_.place(seat_.slot, vertex, to_floats(Point{row[0], row[1], row[2]} - base_),
+                  {row[3], row[4], row[5]});
+    // Where the held vertices come from is no longer known.
+    if (is_pin(vertex) || grabs_.contains(vertex)) held_middle_.reset();
+  }
+}
+
+void Cloth::read(const Slice& slice, float* out) {
+  solver_.read(seat_.slot, slice, out);
+}
+
+std::span<const DevicePart> Cloth::parts() const {
+  return solver_.parts(seat_.slot);
+}
+
+ClothReport Cloth::report(double frame_time) const {
+  const ClothPlan plan =
+      plan_frame(def(), prepared_, std::clamp(frame_time, shortest_substep, longest_cloth_frame));
+  std::vector<Solid> solids;
+  for (const ColliderSimulation* collider : seat_.stage.colliders())
+    solids.push_back(static_cast<const Collider*>(collider)->dressing_solid());
+  return {prepared_.surface.repairs, static_cast<int>(plan.constants.substeps), plan.stretch,
+          plan.bend, cloth_warnings(def(), prepared_.surface, harness_.dressed().origin, solids)};
+}
+
+std::shared_ptr<const prepare::Guide> Cloth::guide() const {
+  return wants_guide(def()) && harness_.fitting() != nullptr ? harness_.fitting()->guide : nullptr;
+}
+
+std::uint32_t Cloth::vertex_of(std::size_t element) const {
+  return prepared_.surface.outputs[element] & ~prepare::reversed_bit;
+}
+
+bool Cloth::is_pin(std::uint32_t vertex) const {
+  return std::ranges::binary_search(prepared_.pins, vertex);
+}
+
+// From base_. A pin that was grabbed returns to its place when it is released.
+Point Cloth::target_of(std::uint32_t vertex) const {
+  const auto grab = grabs_.find(vertex);
+  return grab != grabs_.end() ? grab->second : harness_.position(vertex) - base_;
+}
+
+bool Cloth::move_pins() {
+  return harness_.move_pins(def().pin_rotation, to_point(def().pin_offset) + pins_travelled_);
+}
+
+void Cloth::regrip(std::uint32_t vertex) {
+  if (is_pin(vertex)) {
+    pins_moved_ = true;
+    return;
+  }
+  // A host may grab many times between steps, even while paused.
+  if (regripped_.size() > 2 * grabs_.size() + 64) drop_repeats();
+  regripped_.push_back(vertex);
+}
+
+void Cloth::drop_repeats() {
+  std::ranges::sort(regripped_);
+  regripped_.erase(std::ranges::unique(regripped_).begin(), regripped_.end());
+}
+
+// Gives where the held vertices' mean will be.
+std::optional<Point> Cloth::send_targets() {
+  drop_repeats();
+  for (const std::uint32_t vertex : regripped_) {
+    solver_.hold(seat_.slot, vertex, grabs_.contains(vertex) ? 0 : prepared_.start_weight(vertex),
+                 to_floats(target_of(vertex)));
+  }
+  regripped_.clear();
+  if (prepared_.pins.empty()) return held_middle();
+  if (!std::exchange(pins_moved_, false) && held_middle_) return held_middle_;
+  Point sum{};
+  for (const std::uint32_t pin : prepared_.pins) {
+    const Point target = target_of(pin);
+    solver_.hold(seat_.slot, pin, 0, to_floats(target));
+    sum = sum + target;
+  }
+  return sum * (1 / static_cast<double>(prepared_.pins.size()));
+}
+
+// Of the pins where skinning puts them or, without pins, of the grabs.
+std::optional<Point> Cloth::held_middle() const {
+  const std::size_t count = prepared_.pins.empty() ? grabs_.size() : prepared_.pins.size();
+  if (count == 0) return std::nullopt;
+  Point sum{};
+  for (const std::uint32_t pin : prepared_.pins) sum = sum + (harness_.position(pin) - base_);
+  if (prepared_.pins.empty()) {
+    for (const auto& [vertex, target] : grabs_) sum = sum + target;
+  }
+  return sum * (1 / static_cast<double>(count));
+}
+
+// The part of the held vertices' change of velocity that the cloth is not to feel.
+Point Cloth::find_kick(std::optional<Point> middle, double dt) {
+  const std::optional<Point> last = std::exchange(held_middle_, middle);
+  const std::optional<Point> old_velocity = std::exchange(held_velocity_, std::nullopt);
+  if (!last || !middle) return {};
+  held_velocity_ = (*middle - *last) * (1 / dt);
+  if (!old_velocity) return {};
+  const Point change = *held_velocity_ - *old_velocity;
+  const double felt = felt_jerk + felt_acceleration * dt;
+  return change * (1 - felt / std::max(prepare::length(change), felt));
+}
+
+void Cloth::configure(double dt, Point kick) {
+  if (std::exchange(planned_for_, dt) != dt) {
+    constants_ = plan_frame(def(), prepared_, dt).constants;
+    if (settling_) {
+      constants_.damping =
+          std::max(constants_.damping, static_cast<float>(-std::expm1(-settling_damping * dt)));
+    }
+  }
+  constants_.base = to_floats(base_);
+  constants_.kick = to_floats(kick);
+  constants_.held = prepared_.pins.empty() && grabs_.empty() ? 0 : 1;
+  if (constants_.gust_speed > 0) {
+    // Frequencies in Hz that never fall into step. Without gusts nothing changes, or is uploaded.
+    const auto turns = [&](double frequency) {
+      return static_cast<float>(std::fmod(clock_ * frequency, 1.0));
+    };
+    constants_.gust_turns = {turns(0.37), turns(0.89), turns(1.31)};
+  }
+  solver_.configure(seat_.slot, constants_);
 }
 
 }  // namespace billow::world

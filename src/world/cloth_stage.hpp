@@ -27,7 +27,7 @@ class ClothSimulation : public GrabbableSimulation {
   // Gives the solver this frame's constants and targets.
   virtual void begin_frame(double dt) = 0;
   [[nodiscard]] virtual ClothReport report(double frame_time) const = 0;
-  // Null without max_distance or backstop.
+  // Null without max_distance or backstop. It may change between frames; like cloths share one.
   [[nodiscard]] virtual std::shared_ptr<const prepare::Guide> guide() const { return nullptr; }
   // Of the guide's joints, over the frame that has begun.
   [[nodiscard]] virtual SkinMotion guide_motion() const { return {}; }
@@ -107,8 +107,5 @@ class ClothStage {
 
 // The mesh's vertices that any of the pin keys hold, in ascending order.
 std::vector<std::uint32_t> pins_of(const ClothDef& def);
-
-std::unique_ptr<Simulation> simulate(ClothStage& stage, const ClothDef& def);
-std::unique_ptr<Simulation> simulate(ClothStage& stage, const ColliderDef& def);
 
 }  // namespace billow::world

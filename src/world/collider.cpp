@@ -1,5 +1,7 @@
 #include "world/collider.hpp"
 
+#include <atomic>
+
 #include "world/values.hpp"
 
 namespace billow {
@@ -8,6 +10,8 @@ namespace {
 
 using prepare::to_floats;
 using Pose = Collider::Pose;
+
+std::atomic<std::uint64_t> last_stamp = 0;
 
 // Turns `frame` the shortest way, until its y axis is the shape's own. An axis that moves thus
 // gives the shape no twist, which friction would pass on to cloth.
@@ -72,7 +76,7 @@ void Collider::reset() {
   frame_ = aligned({}, def());
   if (animator_) animator_->reset(def());
   begun_ = false;
-  ++starts_;
+  stamps_.start = ++last_stamp;
   stand();
 }
 
@@ -83,13 +87,15 @@ void Collider::update(const BodyDef& changed) {
   const bool same_clip = to.clip == def().clip && to.clip_start == def().clip_start;
   def_ = changed;
   frame_ = aligned(frame_, def());
-  if (!same_shape) stand();
-  // Cloth cannot change its size along with its wearer, so it is put on again.
-  if (!same_shape || !same_scale) mark_dressing_place();
+  // Cloth cannot change its size along with a mesh, so it is put on again.
+  if (!same_shape || (animator_ && !same_scale)) {
+    mark_dressing_place();
+    stand();
+  }
   if (!animator_ || same_clip) return;
   animator_->change_clip(def());
   if (begun_) return;
-  ++starts_;
+  stamps_.start = ++last_stamp;
   teleport();
 }
 
@@ -103,13 +109,13 @@ void Collider::pose(std::span<const Matrix> matrices) {
   const bool first = !begun_ && !animator_->posed_by_host();
   animator_->pose(matrices);
   if (!first) return;
-  ++starts_;
+  stamps_.start = ++last_stamp;
   teleport();
 }
 
 void Collider::teleport() {
   if (animator_) animator_->jump();
-  ++jumps_;
+  stamps_.jump = ++last_stamp;
   stand();
 }
 
@@ -118,7 +124,7 @@ void Collider::begin_settling(double dressing) {
   if (begun_ || !animator_) return;
   teleport();
   if (!animator_->undress(dressing)) return;
-  ++starts_;
+  stamps_.start = ++last_stamp;
   stand();
 }
 
@@ -136,7 +142,7 @@ physics::Collider<float> Collider::advance(double dt) {
   move_to(next);
   skin_from_.swap(skin_to_);
   if (animator_ && animator_->advance(dt, clocked * def().clip_speed, def().loop)) {
-    ++jumps_;
+    stamps_.jump = ++last_stamp;
     put_in_world(before(), skin_from_);
   }
   put_in_world(now(), skin_to_);
@@ -186,6 +192,7 @@ void Collider::move_to(const Pose& pose) {
 }
 
 void Collider::mark_dressing_place() {
+  stamps_.dressing = ++last_stamp;
   const Pose pose = pose_of(def(), frame_);
   dressing_place_ = Affine::of(pose.rotation, pose.center, def().scale);
   dressing_solid_ = animator_ ? solid_around(def(), animator_->skeleton().bounds(), dressing_place_)
@@ -198,10 +205,6 @@ void Collider::stand() {
   place_before_ = place_now_;
   put_in_world(now(), skin_to_);
   skin_from_ = skin_to_;
-}
-
-std::unique_ptr<Simulation> simulate(ClothStage& stage, const ColliderDef& def) {
-  return std::make_unique<Collider>(stage, def);
 }
 
 }  // namespace world

@@ -17,6 +17,13 @@ class Collider final : public ColliderSimulation {
     std::span<const Matrix> skin;
   };
 
+  // Each changes, to a number that no collider has had, when what is worn must be put on again,
+  // start again, or jump along.
+  struct Stamps {
+    std::uint64_t dressing = 0, start = 0, jump = 0;
+    bool operator==(const Stamps&) const = default;
+  };
+
   Collider(ClothStage& stage, const ColliderDef& def);
   Collider(const Collider&) = delete;
   Collider& operator=(const Collider&) = delete;
@@ -41,9 +48,7 @@ class Collider final : public ColliderSimulation {
   // Where it was made, which is where cloth is put on it.
   [[nodiscard]] const Affine& dressing_place() const { return dressing_place_; }
   [[nodiscard]] const Solid& dressing_solid() const { return dressing_solid_; }
-  // Counts the times that it began anew, and those that it jumped. What it wears does the same.
-  [[nodiscard]] std::uint64_t starts() const { return starts_; }
-  [[nodiscard]] std::uint64_t jumps() const { return jumps_; }
+  [[nodiscard]] const Stamps& stamps() const { return stamps_; }
 
   struct Pose {
     Point center{};
@@ -65,8 +70,7 @@ class Collider final : public ColliderSimulation {
   Affine place_before_, place_now_, dressing_place_;
   Solid dressing_solid_;
   std::vector<Matrix> skin_from_, skin_to_;
-  std::uint64_t starts_ = 0;
-  std::uint64_t jumps_ = 0;
+  Stamps stamps_;
   bool begun_ = false;
   bool settling_ = false;
 };

@@ -9,11 +9,12 @@
 #include "cpu/engine.hpp"
 #include "gpu/engine.hpp"
 #include "world/choice.hpp"
+#include "world/cloth_plan.hpp"
 #include "world/cloth_stage.hpp"
-#include "world/collider.hpp"
 #include "world/parameters.hpp"
 #include "world/simulation.hpp"
 #include "world/values.hpp"
+#include "world/wardrobe.hpp"
 
 namespace billow {
 namespace {
@@ -22,6 +23,11 @@ using world::reject;
 
 // Shorter frames count as no time: velocities are found by dividing by the length of a substep.
 constexpr double shortest_frame = 1e-9;  // s
+
+constexpr double longest_settling = 600;          // s
+constexpr double shortest_settling_frame = 1e-3;  // s; shorter ones would only take longer
+// Characters take half of the settling to reach their first pose, but no more than this.
+constexpr double longest_dressing = 2;  // s
 
 std::atomic<std::uint64_t> last_body_id = 0;
 
@@ -95,6 +101,8 @@ struct World::Impl {
   Backend backend = Backend::automatic;
   std::unique_ptr<backend::Engine> engine;
   std::unique_ptr<world::ClothStage> stage;
+  world::Fittings fittings;
+  world::Wardrobe wardrobe;
   // Side by side, in ascending order of id.
   std::vector<Body> bodies;
   std::vector<std::unique_ptr<world::Simulation>> simulations;
@@ -123,7 +131,7 @@ struct World::Impl {
         bodies.push_back({++last_body_id});
       });
       stage->expect({});
-      stage->publish();
+      catch_up();
     };
     if (backend == Backend::automatic && prefers_gpu(defs)) {
       try {
@@ -144,18 +152,46 @@ struct World::Impl {
     add_each();
   }
 
-  [[nodiscard]] std::unique_ptr<world::Simulation> make(const BodyDef& def) const {
-    return blaming_size(def, [&] {
-      return std::visit(
-          [&](const auto& typed) {
-            if constexpr (requires { world::simulate(*stage, typed); }) {
-              return world::simulate(*stage, typed);
-            } else {
-              return world::simulate(*engine, typed);
-            }
-          },
-          def);
+  [[nodiscard]] std::unique_ptr<world::Simulation> make(const BodyDef& def) {
+    return blaming_size(def, [&]() -> std::unique_ptr<world::Simulation> {
+      if (const auto* particles = std::get_if<ParticlesDef>(&def))
+        return world::simulate(*engine, *particles);
+      if (const auto* lattice = std::get_if<LatticeDef>(&def))
+        return world::simulate(*engine, *lattice);
+      if (const auto* collider = std::get_if<ColliderDef>(&def))
+        return std::make_unique<world::Collider>(*stage, *collider);
+      auto cloth = std::make_unique<world::Cloth>(*stage, fittings, std::get<ClothDef>(def));
+      wardrobe.put_on(*cloth, simulations);
+      return cloth;
     });
+  }
+
+  // After bodies have come, gone, begun anew or jumped.
+  void catch_up() {
+    wardrobe.refresh(simulations);
+    if (stage) stage->publish();
+  }
+
+  // Runs `change()`, which hosts do to many colliders in every frame, and catches up if need be.
+  template <class Change>
+  void changing(const world::Collider* collider, Change change) {
+    const auto stamps = [&] { return collider ? collider->stamps() : world::Collider::Stamps{}; };
+    const world::Collider::Stamps before = stamps();
+    change();
+    if (stamps() != before) catch_up();
+  }
+
+  void set_settling(bool settling, double dressing = 0) {
+    for (const auto& simulation : simulations) {
+      if (world::Cloth* cloth = world::as_cloth(*simulation)) cloth->set_settling(settling);
+      world::Collider* collider = world::as_collider(*simulation);
+      if (collider == nullptr) continue;
+      if (settling) {
+        collider->begin_settling(dressing);
+      } else {
+        collider->end_settling();
+      }
+    }
   }
 
   [[nodiscard]] std::size_t index_of(Body body) const {
@@ -229,8 +265,10 @@ Body World::add(const BodyDef& def) {
 
 void World::remove(Body body) {
   const auto index = static_cast<std::ptrdiff_t>(impl_->index_of(body));
+  const bool may_wear = world::as_collider(*impl_->simulations[index]) != nullptr;
   impl_->simulations.erase(impl_->simulations.begin() + index);
   impl_->bodies.erase(impl_->bodies.begin() + index);
+  if (may_wear) impl_->wardrobe.refresh(impl_->simulations);
 }
 
 std::span<const Body> World::bodies() const {
@@ -246,10 +284,13 @@ void World::update(Body body, const BodyDef& def) {
   validate_change(simulation->definition(), def);
   if (world::needs_restart(simulation->definition(), def)) {
     simulation = impl_->make(def);
-    impl_->stage->publish();
-  } else {
-    blaming_size(def, [&] { simulation->update(def); });
+    impl_->catch_up();
+    return;
   }
+  const world::Collider* collider = world::as_collider(*simulation);
+  const bool renamed = collider && collider->def().name != std::get<ColliderDef>(def).name;
+  impl_->changing(collider, [&] { blaming_size(def, [&] { simulation->update(def); }); });
+  if (renamed) impl_->catch_up();
 }
 
 void World::set(Body body, std::string_view name, const Value& value) {
@@ -260,12 +301,12 @@ void World::set(Body body, std::string_view name, const Value& value) {
 
 void World::reset(Body body) {
   impl_->at(body).reset();
-  impl_->stage->publish();
+  impl_->catch_up();
 }
 
 void World::reset() {
   for (const auto& simulation : impl_->simulations) simulation->reset();
-  if (impl_->stage) impl_->stage->publish();
+  impl_->catch_up();
 }
 
 void World::grab(Body body, std::size_t element, Float3 target) {
@@ -278,27 +319,39 @@ void World::release(Body body, std::size_t element) {
 }
 
 void World::pose(Body collider, std::span<const Matrix> matrices) {
-  impl_->as<world::Collider>(collider, "a mesh collider with a rig").pose(matrices);
+  auto& simulation = impl_->as<world::Collider>(collider, "a mesh collider with a rig");
+  impl_->changing(&simulation, [&] { simulation.pose(matrices); });
 }
 
 void World::teleport(Body body) {
-  impl_->as<world::Collider>(body, "a collider").teleport();
+  if (world::Cloth* cloth = world::as_cloth(impl_->at(body))) {
+    cloth->teleport();
+  } else {
+    impl_->as<world::Collider>(body, "a collider or a cloth").teleport();
+  }
+  impl_->catch_up();
 }
 
 void World::settle(double seconds, double frame_time) {
+  if (!(seconds >= 0 && seconds <= longest_settling)) {
+    reject("seconds", "must be from 0 to " + world::format_number(longest_settling) + ", not " +
+                          world::format_number(seconds));
+  }
   check_frame_time(frame_time);
-  if (!(seconds > 0) || frame_time < shortest_frame || !impl_->stage) return;
-  const auto colliders = impl_->stage->colliders();
-  for (auto* collider : colliders)
-    static_cast<world::Collider*>(collider)->begin_settling(seconds / 2);
-  impl_->stage->step(frame_time, static_cast<int>(std::ceil(seconds / frame_time)));
-  for (auto* collider : colliders) static_cast<world::Collider*>(collider)->end_settling();
+  if (seconds == 0 || frame_time == 0 || !impl_->stage) return;
+  impl_->wardrobe.require_worn(impl_->simulations);
+  const double dt = std::clamp(frame_time, shortest_settling_frame, world::longest_cloth_frame);
+  impl_->set_settling(true, std::min(seconds / 2, longest_dressing));
+  impl_->wardrobe.refresh(impl_->simulations);
+  impl_->stage->step(dt, std::max(static_cast<int>(std::lround(seconds / dt)), 1));
+  impl_->set_settling(false);
 }
 
 void World::step(double frame_time, int frames) {
   check_frame_time(frame_time);
   if (frames < 0) reject("frames", "must be zero or more, not " + std::to_string(frames));
   if (frame_time < shortest_frame || frames == 0 || !impl_->engine) return;
+  impl_->wardrobe.require_worn(impl_->simulations);
   for (const auto& simulation : impl_->simulations) simulation->step(frame_time, frames);
   impl_->stage->step(frame_time, frames);
   impl_->engine->flush();

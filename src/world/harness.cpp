@@ -1,0 +1,76 @@
+#include "world/harness.hpp"
+
+#include "world/meshes.hpp"
+
+namespace billow::world {
+
+Harness::Harness(const ClothDef& def, const prepare::Cloth& cloth)
+    : cloth_(cloth),
+      dressed_(Affine::of(Rotation::from_degrees(def.rotate), to_point(def.translate)) *
+               Affine{.origin = cloth.surface.center}),
+      pinned_(dressed_) {
+  for (const std::uint32_t pin : cloth.pins) {
+    pins_center_ =
+        pins_center_ + cloth.surface.positions[pin] * (1 / static_cast<double>(cloth.pins.size()));
+  }
+}
+
+void Harness::fit(Fittings& fittings, const ClothDef& def) {
+  use(fittings.fit(def, cloth_, nullptr, {}), 1);
+  move_guide(true);
+}
+
+void Harness::fit(Fittings& fittings, const ClothDef& def, const Collider& wearer) {
+  const Affine undress = wearer.dressing_place().inverse().value_or(Affine{});
+  use(fittings.fit(def, cloth_, &wearer.def(), undress * dressed_), wearer.now().skin.size());
+  undress_ = undress;
+}
+
+void Harness::use(std::shared_ptr<const Fitting> fitting, std::size_t joints) {
+  for (std::vector<Matrix>* matrices : {&skin_, &guide_from_, &guide_to_})
+    matrices->resize(joints, identity_matrix);
+  fitting_ = std::move(fitting);
+  from_guide_ = fitting_->onto.inverse().value_or(Affine{});
+}
+
+bool Harness::take(const Collider::Stance& stance) {
+  if (stance.place == place_ && std::ranges::equal(stance.skin, skin_)) return false;
+  place_ = stance.place;
+  std::ranges::copy(stance.skin, skin_.begin());
+  return true;
+}
+
+bool Harness::move_pins(const Float3& rotation, Point offset) {
+  const Point center = dressed_(pins_center_);
+  const Affine moved =
+      Affine::carrying(center, center + offset, Rotation::from_degrees(rotation)) * dressed_;
+  return std::exchange(pinned_, moved) != moved;
+}
+
+Point Harness::position(std::uint32_t vertex) const {
+  const Point p = undress_(pinned_(cloth_.surface.positions[vertex]));
+  if (!fitting_) return p;
+  const prepare::GuidePoint& point = (*fitting_->guide)[vertex];
+  return place_(skinned(p, {point.joints, point.weights}, skin_));
+}
+
+Affine Harness::frame() const {
+  return place_ * Affine::of(skin_[fitting_ ? fitting_->main_joint : 0]) * undress_ * pinned_;
+}
+
+Affine Harness::rigid_frame() const {
+  const Affine whole = frame();
+  return Affine::carrying(pins_center_, whole(pins_center_), whole.rotation());
+}
+
+void Harness::move_guide(bool jumped) {
+  if (!fitting_) return;
+  guide_from_.swap(guide_to_);
+  const Matrix place = place_.matrix();
+  const Matrix shift = (undress_ * pinned_ * from_guide_).matrix();
+  for (std::size_t i = 0; i < skin_.size(); ++i)
+    guide_to_[i] = product(place, product(skin_[i], shift));
+  if (jumped) guide_from_ = guide_to_;
+}
+
+}  // namespace billow::world
