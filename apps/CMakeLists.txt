@@ -9,6 +9,7 @@ add_library(billow_commands OBJECT
   billow/demo.cpp
   billow/info.cpp
   billow/main.cpp
+  billow/model_info.cpp
   billow/outputs.cpp
   billow/progress.cpp
   billow/run.cpp)
@@ -17,7 +18,7 @@ target_link_libraries(billow_commands PUBLIC
 # These run for microseconds, and optimizing CLI11 and nlohmann_json would take longer than
 # compiling the rest of the program.
 set_source_files_properties(billow/arguments.cpp billow/cloths.cpp billow/console.cpp billow/info.cpp
-  PROPERTIES COMPILE_OPTIONS -O0)
+  billow/model_info.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(billow billow/start_viewer.cpp)
 target_link_libraries(billow PRIVATE billow_commands)

@@ -43,6 +43,7 @@ add_library(billow_core STATIC
   world/fabrics.cpp
   world/fitting.cpp
   world/harness.cpp
+  world/garment.cpp
   world/lattice.cpp
   world/meshes.cpp
   world/parameters.cpp

@@ -13,8 +13,10 @@ constexpr const char* examples = R"(Examples:
   billow                          the built-in demo: a window, or with no display a picture
   billow view scene.toml          see and touch a scene, which reloads when it is saved
   billow run scene.toml           simulate a scene
+  billow drape shirt.obj --on body.glb --clip Walk --out shirt.glb
   billow run --help               options for size, back end and output
   billow info                     list the devices and the built-in scenes
+  billow info body.glb            list a model's parts, joints and clips
 
 Exit status: 0 done, 2 bad input, 1 anything else.)";
 
@@ -27,6 +29,15 @@ constexpr const char* run_examples = R"(Examples:
 
 A .npy file holds float32 positions of shape (samples, elements, 2 or 3). A .png file holds
 the last frame; with --every, or a name such as frame%04d.png, each frame gets a numbered file.)";
+
+constexpr const char* drape_examples = R"(Examples:
+  billow drape shirt.obj --on body.glb --clip Walk --out shirt.glb
+  billow drape hero.glb --part Cape --without Sword --clip Run --out running.glb
+  billow drape sheet.obj --on statue.obj --fabric silk --floor --out statue.png
+  billow drape skirt --on figure --clip Run --view
+
+The frames follow the clip's length, and the cloth settles before frame 0. A skirt, trousers or a
+cape is held by its top edge; a shirt stays on by contact; a loose sheet falls.)";
 
 constexpr const char* view_keys = R"(Keys:
   Space  pause      N  single step    R  reset            F  full screen
@@ -86,10 +97,13 @@ void add_look_options(CLI::App& command, std::optional<render::Size>& size, rend
       ->type_name("springs|surface|strain");
 }
 
-void add_scene_options(CLI::App& command, SceneArguments& scene) {
+void add_scene_name(CLI::App& command, SceneArguments& scene) {
   command.add_option("SCENE", scene.name, "A .toml file, or a built-in scene from `billow info`")
       ->required()
       ->type_name("");
+}
+
+void add_scene_options(CLI::App& command, SceneArguments& scene) {
   command
       .add_option_function<std::string>(
           "--backend", [&](const std::string& name) { scene.world.backend = backend_named(name); },
@@ -127,6 +141,37 @@ void add_run_options(CLI::App& command, RunArguments& run) {
   command.add_flag("--json", run.json, "Print the figures as one JSON object");
 }
 
+void add_drape_options(CLI::App& command, io::DrapeRequest& drape, SceneArguments& scene) {
+  const auto add = [&](const char* option, const char* type, std::optional<std::string>& member,
+                       const char* help) {
+    command
+        .add_option_function<std::string>(
+            option, [&member](const std::string& text) { member = text; }, help)
+        ->type_name(type);
+  };
+  command.add_option("CLOTH", drape.cloth, "An .obj, .gltf, .glb or .ply file, or a built-in mesh")
+      ->required()
+      ->type_name("");
+  add("--on", "BODY", drape.on, "The body, likewise; with --part it is CLOTH by default");
+  add("--clip", "NAME", drape.clip, "The body's animation; `billow info BODY` lists them");
+  add("--part", "NAME", drape.part, "The node, object or group of CLOTH that is the cloth");
+  command
+      .add_option_function<std::string>(
+          "--without", [&](const std::string& name) { drape.without.push_back(name); },
+          "A part of BODY to leave out, such as a weapon. May be repeated")
+      ->trigger_on_parse()
+      ->type_name("NAME");
+  add("--fabric", "NAME", drape.fabric, "One from `billow info`; cotton by default");
+  add("--scale", "S", drape.scale, "Metres in a unit of CLOTH; by default 1, or what fits BODY");
+  add("--body-scale", "S", drape.body_scale, "Metres in a unit of BODY: 0.01 for centimetres");
+  add("--pins", "PINS", drape.pins, "auto, top, none, a group of CLOTH, or indices such as 0,63");
+  add("--joint", "NAME", drape.joint, "One joint for the pins, in place of the nearest skin");
+  add("--settle", "SECONDS", drape.settle, "Time to come to rest before frame 0");
+  command.add_flag("--floor", drape.floor, "Put a floor under the body");
+  add("--save", "FILE.toml", scene.save, "Write the scene, to edit it and run it later");
+  command.add_flag("--view", drape.endless, "Watch it in a window, and record nothing");
+}
+
 // CLI11 would list a misspelled command or option among all the arguments that follow it.
 void refuse_extras(const CLI::App& command) {
   const std::vector<std::string> extras = command.remaining();
@@ -159,18 +204,34 @@ std::function<void()> parse_arguments(int argc, char** argv) {
 
   RunArguments run_arguments;
   CLI::App& run_command = *app.add_subcommand("run", "Simulate a scene with no window");
+  add_scene_name(run_command, run_arguments.scene);
   add_run_options(*run_command.footer(run_examples), run_arguments);
 
   ViewArguments view_arguments{.command_line = argv};
   CLI::App& view_command = *app.add_subcommand("view", "Show a scene in a window");
+  add_scene_name(view_command, view_arguments.scene);
   add_scene_options(*view_command.footer(view_keys), view_arguments.scene);
   add_look_options(view_command, view_arguments.size, view_arguments.style,
                    "Of the window; by default 1280x800");
 
+  io::DrapeRequest drape;
+  CLI::App& drape_command =
+      *app.add_subcommand("drape", "Put a cloth on a body, with no scene file");
+  add_drape_options(drape_command, drape, run_arguments.scene);
+  add_run_options(*drape_command.footer(drape_examples), run_arguments);
+  for (const char* recording : {"--out", "--every", "--json"}) {
+    drape_command.get_option("--view")->excludes(recording);
+  }
+
   bool info_json = false;
+  std::string model;
   CLI::App& info_command =
       *app.add_subcommand("info", "List the devices, their limits and the built-in scenes");
   info_command.footer("")->add_flag("--json", info_json, "Print one JSON object");
+  const CLI::Option* model_option =
+      info_command
+          .add_option("FILE", model, "A model, to list its parts, joints and clips instead")
+          ->type_name("");
 
   try {
     app.parse(argc, argv);
@@ -184,6 +245,15 @@ std::function<void()> parse_arguments(int argc, char** argv) {
   refuse_extras(app);
   for (const CLI::App* command : app.get_subcommands()) refuse_extras(*command);
 
+  if (drape_command) {
+    run_arguments.scene.name = drape.cloth + (drape.on ? " on " + *drape.on : "");
+    run_arguments.scene.drape = drape;
+    if (!drape.endless) return [=] { run(run_arguments); };
+    return [=] {
+      view({run_arguments.scene, run_arguments.picture.size, run_arguments.picture.style, argv});
+    };
+  }
+  if (*model_option) return [=] { model_info(model, info_json); };
   if (info_command) return [=] { info(info_json); };
   if (view_command) return [=] { view(view_arguments); };
   if (run_command) return [=] { run(run_arguments); };

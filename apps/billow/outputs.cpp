@@ -40,6 +40,15 @@ std::string output_endings() {
   return text;
 }
 
+void protect_inputs(const std::string& option, const fs::path& file, const io::Scene& scene) {
+  for (const fs::path& input : io::input_files(scene)) {
+    std::error_code missing;
+    if (!fs::equivalent(file, input, missing)) continue;
+    throw Error(ErrorKind::bad_input,
+                option + ' ' + file.string() + ": the scene reads this file; pick another");
+  }
+}
+
 std::unique_ptr<io::Sink> open_output(const fs::path& file, const io::Scene& scene,
                                       const render::PictureOptions& options) {
   const auto error = [&](const std::string& problem) {
@@ -51,11 +60,7 @@ std::unique_ptr<io::Sink> open_output(const fs::path& file, const io::Scene& sce
   }
   const auto format = std::ranges::find(formats, ending, &Format::ending);
   if (format == formats.end()) throw error("the name must end in " + output_endings());
-  for (const fs::path& input : io::input_files(scene)) {
-    std::error_code missing;
-    if (fs::equivalent(file, input, missing))
-      throw error("the scene reads this file; pick another");
-  }
+  protect_inputs("--out", file, scene);
   return format->open(file, scene, options);
 }
 

@@ -101,8 +101,22 @@ std::vector<std::string> warnings_about(const io::Scene& scene, const RunArgumen
 
 }  // namespace
 
+io::Scene load_scene(const SceneArguments& arguments) {
+  return arguments.drape ? io::drape_scene(*arguments.drape, arguments.overrides)
+                         : io::load_scene(arguments.name, arguments.overrides);
+}
+
+void save_scene(const io::Scene& scene, const SceneArguments& arguments) {
+  if (!arguments.save) return;
+  if (std::filesystem::path(*arguments.save).extension() != ".toml") {
+    throw Error(ErrorKind::bad_input, "--save " + *arguments.save + ": the name must end in .toml");
+  }
+  protect_inputs("--save", *arguments.save, scene);
+  io::save_scene(scene, *arguments.save);
+}
+
 void run(const RunArguments& arguments) {
-  const io::Scene scene = io::load_scene(arguments.scene.name, arguments.scene.overrides);
+  const io::Scene scene = load_scene(arguments.scene);
   // Before the world, which can take seconds to fill, so that a bad path is reported at once.
   std::unique_ptr<io::Sink> sink;
   if (arguments.out) sink = open_output(*arguments.out, scene, arguments.picture);
@@ -111,6 +125,8 @@ void run(const RunArguments& arguments) {
   std::vector<std::string> warnings = warnings_about(scene, arguments);
   const Json cloths = report_cloths(world, scene, warnings);
   for (const std::string& warning : warnings) print_message("warning: " + warning);
+  for (const std::string& note : scene.notes) print_message(note);
+  save_scene(scene, arguments.scene);
 
   const double seconds = simulate(world, scene, sink.get());
   const double ms_per_frame = scene.frames == 0 ? 0 : 1000 * seconds / scene.frames;

@@ -92,7 +92,7 @@ BodyDef Session::in_effect(std::size_t body) const {
 }
 
 io::Scene Session::load(const std::string& name) const {
-  return name == first_name() ? io::load_scene(name, arguments_.overrides) : io::load_scene(name);
+  return name == first_name() ? load_scene(arguments_) : io::load_scene(name);
 }
 
 BodyDef Session::as_shown(BodyDef def) const {

@@ -201,7 +201,8 @@ class Viewer {
 
 void view(const ViewArguments& arguments) {
   // First, so that a mistake in it is reported the same with or without a display.
-  io::Scene scene = io::load_scene(arguments.scene.name, arguments.scene.overrides);
+  io::Scene scene = load_scene(arguments.scene);
+  save_scene(scene, arguments.scene);
   const Display display;
   ViewArguments opened = arguments;
   opened.scene.world = render::for_drawing(arguments.scene.world);

@@ -9,6 +9,8 @@ add_library(billow_io STATIC
   atomic_file.cpp
   body_reader.cpp
   builtin_scenes.cpp
+  drape.cpp
+  garment_fit.cpp
   keys.cpp
   mesh/affine.cpp
   mesh/gltf.cpp
@@ -24,7 +26,6 @@ add_library(billow_io STATIC
   npy.cpp
   npy_header.cpp
   npy_sink.cpp
-  outline.cpp
   overrides.cpp
   own_parts.cpp
   scene.cpp

@@ -108,6 +108,9 @@ std::vector<Entry> parse_entries(const std::string& key, std::string_view text,
 // The text as a TOML string.
 std::string toml_string(const std::string& text);
 
+// A number if the text is one, and otherwise the text.
+Value typed_value(const std::string& text);
+
 void apply_override(Draft& draft, const std::string& assignment);
 
 }  // namespace billow::io

@@ -28,10 +28,7 @@ std::optional<Number> number_in(std::string_view text) {
 std::vector<Entry> entries_of(const std::string& key, const std::string& text,
                               const std::string& place) {
   std::vector<Entry> entries = parse_entries(key, text, place);
-  if (entries.empty()) {
-    const std::optional<double> number = number_in<double>(text);
-    entries.push_back({key, number ? Value(*number) : Value(text), place});
-  }
+  if (entries.empty()) entries.push_back({key, typed_value(text), place});
   for (Entry& entry : entries) entry.overridden = true;
   return entries;
 }
@@ -73,6 +70,11 @@ std::optional<std::size_t> take_index(std::string& key) {
 }
 
 }  // namespace
+
+Value typed_value(const std::string& text) {
+  const std::optional<double> number = number_in<double>(text);
+  return number ? Value(*number) : Value(text);
+}
 
 void apply_override(Draft& draft, const std::string& assignment) {
   const std::string place = assignment.substr(0, 80);

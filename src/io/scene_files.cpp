@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "billow/garment.hpp"
 #include "billow/io/npy.hpp"
 #include "billow/shapes.hpp"
 #include "draft.hpp"
 #include "keys.hpp"
-#include "outline.hpp"
 
 namespace billow::io {
 

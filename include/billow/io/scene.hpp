@@ -84,6 +84,7 @@ struct Scene {
   std::vector<SceneBody> bodies{};      // in the file's order, whatever their kinds
   std::filesystem::path file{};         // absolute; empty unless the scene was read from a file
   std::vector<std::string> warnings{};  // about keys that were given and have no effect
+  std::vector<std::string> notes{};     // about what was chosen for the user
 };
 
 std::span<const Parameter> scene_parameters();
