@@ -5,6 +5,7 @@ target_include_directories(billow-shadergen PRIVATE .)
 
 set(formulas
   ${CMAKE_CURRENT_BINARY_DIR}/particle_formulas.wgsl
+  ${CMAKE_CURRENT_BINARY_DIR}/detail_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/lattice_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/cloth_formulas.wgsl)
 add_custom_command(
@@ -16,10 +17,12 @@ add_custom_command(
 add_library(billow_core STATIC
   backend/memory.cpp
   cpu/cloth.cpp
+  cpu/detail.cpp
   cpu/engine.cpp
   cpu/lattice.cpp
   cpu/particles.cpp
   gpu/cloth.cpp
+  gpu/detail.cpp
   gpu/engine.cpp
   gpu/lattice.cpp
   gpu/lattice_schedule.cpp
@@ -27,6 +30,7 @@ add_library(billow_core STATIC
   gpu/transfer.cpp
   prepare/bending.cpp
   prepare/cloth.cpp
+  prepare/detail.cpp
   prepare/nearest.cpp
   prepare/patches.cpp
   prepare/surface.cpp
@@ -40,6 +44,7 @@ add_library(billow_core STATIC
   world/cloth_stage.cpp
   world/cloth_warnings.cpp
   world/collider.cpp
+  world/details.cpp
   world/fabrics.cpp
   world/fitting.cpp
   world/harness.cpp
@@ -76,6 +81,7 @@ billow_embed(billow_core billow::gpu::shaders
   gpu/shaders/cloth_state.wgsl
   gpu/shaders/cloth_substep.wgsl
   gpu/shaders/cloth_turn.wgsl
+  gpu/shaders/detail.wgsl
   gpu/shaders/lattice_state.wgsl
   gpu/shaders/lattice_strips.wgsl
   gpu/shaders/lattice_tiles.wgsl

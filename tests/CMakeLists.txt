@@ -16,6 +16,7 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(cloth)
+add_subdirectory(characters)
 if(BILLOW_APPS)
   add_subdirectory(io)
   add_subdirectory(cli)

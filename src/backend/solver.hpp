@@ -7,12 +7,14 @@
 #include <string>
 
 #include "backend/cloth_solver.hpp"
+#include "backend/detail_solver.hpp"
 #include "billow/state.hpp"
 #include "physics/types.hpp"
 
 namespace billow::prepare {
 struct Cloth;
-}
+struct Detail;
+}  // namespace billow::prepare
 
 namespace billow::backend {
 
@@ -54,6 +56,7 @@ class Engine {
   [[nodiscard]] virtual std::string name() const = 0;
   // Starts with no particles.
   virtual std::unique_ptr<ParticleSolver> make_particles() = 0;
+  virtual std::unique_ptr<DetailSolver> make_details(const prepare::Detail& detail) = 0;
   // Starts with no node locked. All nodes must be written before the first step.
   virtual std::unique_ptr<LatticeSolver> make_lattice(int cols, int rows) = 0;
   // `cloth` outlives the solver.

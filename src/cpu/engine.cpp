@@ -51,6 +51,10 @@ class CpuEngine final : public backend::Engine {
     return cpu::make_particles(*tasks_);
   }
 
+  std::unique_ptr<backend::DetailSolver> make_details(const prepare::Detail& detail) override {
+    return cpu::make_details(detail);
+  }
+
   std::unique_ptr<backend::LatticeSolver> make_lattice(int cols, int rows) override {
     return cpu::make_lattice(*tasks_, cols, rows);
   }

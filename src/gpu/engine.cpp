@@ -18,6 +18,10 @@ class GpuEngine final : public backend::Engine {
     return gpu::make_particles(queue_);
   }
 
+  std::unique_ptr<backend::DetailSolver> make_details(const prepare::Detail& detail) override {
+    return gpu::make_details(queue_, detail);
+  }
+
   std::unique_ptr<backend::LatticeSolver> make_lattice(int cols, int rows) override {
     return gpu::make_lattice(queue_, cols, rows,
                              choose_schedule(queue_.device().info(), cols, rows));

@@ -13,6 +13,8 @@ std::unique_ptr<backend::Engine> make_engine(std::shared_ptr<Device> device);
 
 std::unique_ptr<backend::ParticleSolver> make_particles(Queue& queue);
 
+std::unique_ptr<backend::DetailSolver> make_details(Queue& queue, const prepare::Detail& detail);
+
 std::unique_ptr<backend::LatticeSolver> make_lattice(Queue& queue, int cols, int rows,
                                                      const LatticeSchedule& schedule);
 

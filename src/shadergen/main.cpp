@@ -6,6 +6,7 @@
 
 #include "backend/jobs.hpp"
 #include "physics/cloth_types.hpp"
+#include "physics/detail_types.hpp"
 #include "shadergen/printer.hpp"
 #include "shadergen/tracer.hpp"
 
@@ -14,11 +15,18 @@ namespace {
 
 #include "physics/formulas.inl"
 
+#include "physics/detail.inl"
+
 #define PRINT_FORMULA(name, ...) print_function(#name, name<Number>, #__VA_ARGS__)
 
 std::string particle_formulas() {
   return print_struct<Particle<float>>() + print_struct<ParticleStep<float>>() +
          print_struct<backend::ParticleJob>() + PRINT_FORMULA(step_particle, particle, c);
+}
+
+std::string detail_formulas() {
+  return print_struct<Stitch<float>>() + print_struct<ClothRow<float>, Layout::free>() +
+         PRINT_FORMULA(follow_cloth, a, b, c, stitch);
 }
 
 std::string lattice_formulas() {
@@ -83,6 +91,7 @@ int main(int argc, char** argv) try {
   using namespace billow::shadergen;
   const std::string folder = argc > 1 ? argv[1] : ".";
   save(folder + "/particle_formulas.wgsl", particle_formulas());
+  save(folder + "/detail_formulas.wgsl", detail_formulas());
   save(folder + "/lattice_formulas.wgsl", lattice_formulas());
   save(folder + "/cloth_formulas.wgsl", cloth_formulas());
   return 0;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "billow/devices.hpp"
+#include "world/meshes.hpp"
 
 namespace billow::world {
 namespace {
@@ -37,7 +38,7 @@ Cost cost_of(const LatticeDef& def) {
 }
 
 Cost cost_of(const ClothDef& def) {
-  const auto vertices = static_cast<double>(element_count(def));
+  const auto vertices = static_cast<double>(simulated_vertices(def));
   const double substeps = def.substeps.value_or(std::sqrt(vertices));
   return {vertices * substeps * 7e-3, substeps * vertices * 2e-4, 4 * dispatch * substeps};
 }
@@ -61,8 +62,8 @@ bool gpu_is_faster(std::span<const BodyDef> bodies, int threads) {
       total.cpu += alone / std::clamp<double>(alone / work_of_thread, 1, threads);
     } else if (meshes.emplace(cloth->mesh.get(), cloth->sheet_vertices).second) {
       total.cpu +=
-          alone /
-          std::clamp<double>(static_cast<double>(element_count(body)) / patch_vertices, 1, threads);
+          alone / std::clamp<double>(
+                      static_cast<double>(simulated_vertices(*cloth)) / patch_vertices, 1, threads);
       total.gpu += cost.shared;
     } else {
       total.cpu += alone / threads;

@@ -10,13 +10,19 @@ namespace {
 
 using prepare::to_floats;
 
-// About critical for cloth that hangs half a metre, so it comes to rest soonest.
-constexpr double settling_damping = 8;  // 1/s
+// Strong damping makes cloth creep, so it first gets there and is then brought to a stop.
+double settling_damping(double progress) {
+  return 1 + 12 * std::pow(progress, 3);  // 1/s
+}
 
 // A sudden change of the pins' velocity strains cloth by that change over the speed of its waves of
-// stretch. Cloth feels this much in one frame, which is more than a stride or a hand gives.
+// stretch. Cloth feels all of one this large in a frame, which is more than a stride or a hand
+// gives, and the less of a larger one the larger it is.
 constexpr double felt_jerk = 2;           // m/s
 constexpr double felt_acceleration = 20;  // m/s²
+// Pins that fall faster take the air along. This is enough to lift cloth above them; more would
+// crack it like a whip.
+constexpr double felt_fall = 3;  // m/s
 
 bool wants_guide(const ClothDef& def) {
   return def.max_distance || def.backstop;
@@ -24,13 +30,15 @@ bool wants_guide(const ClothDef& def) {
 
 }  // namespace
 
-Cloth::Cloth(ClothStage& stage, Fittings& fittings, const ClothDef& def)
+Cloth::Cloth(ClothStage& stage, Fittings& fittings, Details& details, const ClothDef& def)
     : ClothSimulation(def),
       seat_(stage, stage.join(def, *this)),
       prepared_(seat_.family->second.prepared),
       solver_(*seat_.group->solver),
       fittings_(fittings),
-      harness_(def, prepared_) {
+      harness_(def, prepared_),
+      detail_(details.of(def, prepared_.surface)),
+      detail_table_(detail_ ? detail_->solver().follow(solver_, seat_.slot) : nullptr) {
   if (wants_guide(def) && def.worn_by.empty()) harness_.fit(fittings, def);
   reset();
 }
@@ -51,15 +59,16 @@ void Cloth::start() {
   std::vector<Vector> positions(prepared_.surface.vertex_count());
   for (std::uint32_t vertex = 0; vertex < positions.size(); ++vertex)
     positions[vertex] = to_floats(harness_.position(vertex) - base_);
+  held_velocity_ = Point{};
   configure(1.0 / 60);
   solver_.start(seat_.slot, positions);
+  changed_ = true;
   pins_moved_ = false;
   for (auto& [vertex, target] : grabs_) {
     target = target + (old_base - base_);
     regrip(vertex);
   }
   held_middle_ = held_middle();
-  held_velocity_ = Point{};
 }
 
 void Cloth::update(const BodyDef& changed) {
@@ -104,6 +113,7 @@ void Cloth::carry(const Affine& old_frame) {
   solver_.configure(seat_.slot, constants_);
   solver_.turn(seat_.slot, {to_floats(motion.x), to_floats(motion.y), to_floats(motion.z)});
   harness_.move_guide(true);
+  changed_ = true;
   pins_moved_ = true;
   for (auto& [vertex, target] : grabs_) {
     target = motion.along(target);
@@ -113,9 +123,14 @@ void Cloth::carry(const Affine& old_frame) {
   if (held_velocity_) held_velocity_ = motion.along(*held_velocity_);
 }
 
-void Cloth::set_settling(bool settling) {
-  settling_ = settling;
+void Cloth::set_settling(double seconds) {
+  settling_time_ = seconds;
+  settled_ = 0;
   planned_for_ = 0;
+}
+
+void Cloth::publish_detail() {
+  if (std::exchange(changed_, false) && detail_table_) detail_table_->publish();
 }
 
 void Cloth::grab(std::size_t element, Float3 target) {
@@ -131,7 +146,10 @@ void Cloth::release(std::size_t element) {
 }
 
 void Cloth::begin_frame(double dt) {
-  if (!settling_) {
+  changed_ = true;
+  if (settling_time_ > 0) {
+    settled_ += dt / settling_time_;
+  } else {
     clock_ += dt;
     pins_travelled_ = pins_travelled_ + to_point(def().pin_velocity) * dt;
   }
@@ -146,36 +164,59 @@ void Cloth::begin_frame(double dt) {
 }
 
 void Cloth::write(std::size_t first, std::span<const float> rows) {
+  const std::size_t count = rows.size() / 6;
+  if (detail_) {
+    const Affine frame = harness_.rigid_frame();
+    for (std::uint32_t vertex = 0; vertex < prepared_.surface.vertex_count(); ++vertex) {
+      const auto [element, way] = detail_->sources()[vertex];
+      if (element >= first && element < first + count)
+        place(vertex, &rows[6 * (element - first)], frame.along(way));
+    }
+    return;
+  }
   // Of the rows that were welded into one vertex, the last counts.
   std::vector<bool> placed(prepared_.surface.vertex_count());
-  for (std::size_t i = rows.size() / 6; i-- > 0;) {
+  for (std::size_t i = count; i-- > 0;) {
     const std::uint32_t vertex = vertex_of(first + i);
     if (placed[vertex]) continue;
     placed[vertex] = true;
-    const float* row = &rows[6 * i];
-    solver_.place(seat_.slot, vertex, to_floats(Point{row[0], row[1], row[2]} - base_),
-                  {row[3], row[4], row[5]});
-    // Where the held vertices come from is no longer known.
-    if (is_pin(vertex) || grabs_.contains(vertex)) held_middle_.reset();
+    place(vertex, &rows[6 * i], {});
   }
 }
 
+void Cloth::place(std::uint32_t vertex, const float* row, Point shift) {
+  solver_.place(seat_.slot, vertex, to_floats(Point{row[0], row[1], row[2]} + shift - base_),
+                {row[3], row[4], row[5]});
+  changed_ = true;
+  // Where the held vertices come from is no longer known.
+  if (is_pin(vertex) || grabs_.contains(vertex)) held_middle_.reset();
+}
+
 void Cloth::read(const Slice& slice, float* out) {
-  solver_.read(seat_.slot, slice, out);
+  if (detail_table_) {
+    detail_table_->read(slice, out);
+  } else {
+    solver_.read(seat_.slot, slice, out);
+  }
 }
 
 std::span<const DevicePart> Cloth::parts() const {
-  return solver_.parts(seat_.slot);
+  return detail_table_ ? detail_table_->parts() : solver_.parts(seat_.slot);
 }
 
 ClothReport Cloth::report(double frame_time) const {
   const ClothPlan plan =
       plan_frame(def(), prepared_, std::clamp(frame_time, shortest_substep, longest_cloth_frame));
-  std::vector<Solid> solids;
+  Surroundings around{.center = harness_.dressed().origin,
+                      .detail_gap = detail_ ? detail_->farthest() : 0};
   for (const ColliderSimulation* collider : seat_.stage.colliders())
-    solids.push_back(static_cast<const Collider*>(collider)->dressing_solid());
+    around.colliders.push_back(static_cast<const Collider*>(collider));
+  if (wearer_ != nullptr && harness_.fitting()->body) {
+    around.wearer = wearer_;
+    around.wearer_gap = harness_.fitting()->gap * wearer_->def().scale;
+  }
   return {prepared_.surface.repairs, static_cast<int>(plan.constants.substeps), plan.stretch,
-          plan.bend, cloth_warnings(def(), prepared_.surface, harness_.dressed().origin, solids)};
+          plan.bend, cloth_warnings(def(), prepared_.surface, around)};
 }
 
 std::shared_ptr<const prepare::Guide> Cloth::guide() const {
@@ -183,7 +224,8 @@ std::shared_ptr<const prepare::Guide> Cloth::guide() const {
 }
 
 std::uint32_t Cloth::vertex_of(std::size_t element) const {
-  return prepared_.surface.outputs[element] & ~prepare::reversed_bit;
+  const std::size_t row = detail_ ? detail_->coarse_row(element) : element;
+  return prepared_.surface.outputs[row] & ~prepare::reversed_bit;
 }
 
 bool Cloth::is_pin(std::uint32_t vertex) const {
@@ -255,19 +297,20 @@ Point Cloth::find_kick(std::optional<Point> middle, double dt) {
   if (!old_velocity) return {};
   const Point change = *held_velocity_ - *old_velocity;
   const double felt = felt_jerk + felt_acceleration * dt;
-  return change * (1 - felt / std::max(prepare::length(change), felt));
+  return change * (1 - felt * felt / std::max(prepare::dot(change, change), felt * felt));
 }
 
 void Cloth::configure(double dt, Point kick) {
-  if (std::exchange(planned_for_, dt) != dt) {
-    constants_ = plan_frame(def(), prepared_, dt).constants;
-    if (settling_) {
-      constants_.damping =
-          std::max(constants_.damping, static_cast<float>(-std::expm1(-settling_damping * dt)));
-    }
+  if (std::exchange(planned_for_, dt) != dt) constants_ = plan_frame(def(), prepared_, dt).constants;
+  if (settling_time_ > 0) {
+    const auto share = static_cast<float>(-std::expm1(-settling_damping(settled_) * dt));
+    constants_.damping = std::max(constants_.damping, share);
   }
   constants_.base = to_floats(base_);
   constants_.kick = to_floats(kick);
+  const Point down = prepare::normalize(to_point(def().gravity));
+  const double fall = prepare::dot(held_velocity_.value_or(Point{}), down);
+  constants_.wind = to_floats(to_point(def().wind) + down * std::max(fall - felt_fall, 0.0));
   constants_.held = prepared_.pins.empty() && grabs_.empty() ? 0 : 1;
   if (constants_.gust_speed > 0) {
     // Frequencies in Hz that never fall into step. Without gusts nothing changes, or is uploaded.

@@ -4,13 +4,14 @@
 #include <map>
 #include <optional>
 
+#include "world/details.hpp"
 #include "world/harness.hpp"
 
 namespace billow::world {
 
 class Cloth final : public ClothSimulation {
  public:
-  Cloth(ClothStage& stage, Fittings& fittings, const ClothDef& def);
+  Cloth(ClothStage& stage, Fittings& fittings, Details& details, const ClothDef& def);
 
   void reset() override;
   void update(const BodyDef& changed) override;
@@ -31,8 +32,10 @@ class Cloth final : public ClothSimulation {
   void wear(const Collider* wearer);
   [[nodiscard]] bool was_ever_worn() const { return seen_.dressing != 0; }
   void teleport();
-  // Stops the clocks, and damps motion.
-  void set_settling(bool settling);
+  // Stops the clocks, and damps motion to a halt over that long. 0 ends it.
+  void set_settling(double seconds);
+  // Call it after the stage has published.
+  void publish_detail();
 
  private:
   using Vector = backend::ClothSolver::Vector;
@@ -50,6 +53,7 @@ class Cloth final : public ClothSimulation {
   [[nodiscard]] std::uint32_t vertex_of(std::size_t element) const;
   [[nodiscard]] bool is_pin(std::uint32_t vertex) const;
   [[nodiscard]] Point target_of(std::uint32_t vertex) const;
+  void place(std::uint32_t vertex, const float* row, Point shift);
   void start();
   void jump(const Collider::Stance& stance);
   void carry(const Affine& old_frame);
@@ -66,6 +70,9 @@ class Cloth final : public ClothSimulation {
   backend::ClothSolver& solver_;
   Fittings& fittings_;
   Harness harness_;
+  std::shared_ptr<Detail> detail_;
+  std::unique_ptr<backend::DetailTable> detail_table_;
+  bool changed_ = false;  // since the detail was published
   const Collider* wearer_ = nullptr;
   Collider::Stamps seen_;
   Point base_{};  // near the cloth's middle when it started; the solver counts from there
@@ -79,7 +86,8 @@ class Cloth final : public ClothSimulation {
   physics::ClothStep<float> constants_{};
   double planned_for_ = 0;  // the frame time behind constants_, s
   double clock_ = 0;        // s
-  bool settling_ = false;
+  double settling_time_ = 0;  // s
+  double settled_ = 0;  // the share of it that has passed
 };
 
 }  // namespace billow::world

@@ -29,44 +29,86 @@ std::string sum_up(const Repairs& repairs) {
   return text;
 }
 
-std::string suggest_scale(const ClothDef& def, double factor) {
+std::string suggest_scale(float scale, double factor) {
   const char* unit = factor == 0.01 ? "centimetres" : "millimetres";
   return std::string("if it was modelled in ") + unit +
-         ", set scale = " + format_number(def.scale * factor);
+         ", set scale = " + format_number(scale * factor);
+}
+
+// Of a mesh that should be about as large as a person. Empty if it is.
+std::string doubt_size(const std::string& subject, double size, float scale) {
+  if (size == 0 || (size >= 0.03 && size <= 20)) return {};
+  const std::string fact = subject + " is " + roughly(size) + " m across; ";
+  if (size > 20) return fact + suggest_scale(scale, size > 300 ? 0.001 : 0.01);
+  return fact + "if that is too small, try scale = " +
+         format_number(scale * (size < 0.003 ? 1000.0 : 100.0));
+}
+
+std::string name_of(const Collider& collider) {
+  const std::string& name = collider.def().name;
+  return name.empty() ? "the mesh collider" : "the collider \"" + name.substr(0, 80) + '"';
+}
+
+// Ground and buildings are large, and pins are small, so only likely bodies are doubted: the
+// wearer, a character, or the one mesh there is if it is tall.
+std::string doubt_bodies(const Surroundings& around) {
+  const auto is_mesh = [](const Collider* each) { return each->def().shape == Shape::mesh; };
+  const bool one_mesh = std::ranges::count_if(around.colliders, is_mesh) == 1;
+  for (const Collider* collider : around.colliders) {
+    if (!is_mesh(collider) || (around.wearer != nullptr && collider != around.wearer)) continue;
+    const Float3& half = collider->dressing_solid().half_size;
+    const bool tall = one_mesh && half[1] > 0.7F * std::ranges::max(half);
+    if (collider != around.wearer && !collider->def().mesh->rig && !tall) continue;
+    std::string doubt =
+        doubt_size(name_of(*collider), 2 * prepare::length(to_point(half)), collider->def().scale);
+    if (!doubt.empty()) return doubt;
+  }
+  return {};
+}
+
+std::string doubt_place(const ClothDef& def, double size, const Surroundings& around) {
+  if (around.wearer != nullptr && around.wearer_gap > size / 2) {
+    const double gap = around.wearer_gap;
+    return "the cloth starts " + roughly(gap) + " m from " + name_of(*around.wearer) +
+           ", which wears it; " +
+           (gap > 10 ? suggest_scale(def.scale, gap > 300 ? 0.001 : 0.01) + ", and otherwise "
+                     : "") +
+           "give both the same scale, rotate and translate";
+  }
+  // A plane is near everything.
+  double gap = HUGE_VAL;
+  for (const Collider* collider : around.colliders) {
+    const Solid& solid = collider->dressing_solid();
+    const double reach = prepare::length(to_point(solid.half_size)) + solid.radius;
+    if (solid.shape != Shape::plane)
+      gap = std::min(gap, prepare::length(to_point(solid.center) - around.center) - reach);
+  }
+  if (!std::isfinite(gap) || gap <= 10 * std::max(size, 0.5)) return {};
+  return "the cloth starts " + roughly(gap) + " m from the nearest collider; " +
+         suggest_scale(def.scale, gap > 300 ? 0.001 : 0.01) + ", and otherwise check translate";
 }
 
 }  // namespace
 
 std::vector<std::string> cloth_warnings(const ClothDef& def, const prepare::Surface& surface,
-                                        Point center, std::span<const Solid> colliders) {
+                                        const Surroundings& around) {
   std::vector<std::string> warnings;
   if (const std::string repairs = sum_up(surface.repairs); !repairs.empty()) {
     warnings.push_back("repaired the mesh for simulation: " + repairs);
   }
-
-  const std::string size = "the cloth is " + roughly(surface.size) + " m across; ";
-  if (def.mesh && surface.size > 20) {
-    warnings.push_back(size + suggest_scale(def, surface.size > 300 ? 0.001 : 0.01));
-    return warnings;
+  if (around.detail_gap > surface.size / 4) {
+    warnings.push_back("the detail mesh reaches " + roughly(around.detail_gap) +
+                       " m from the cloth; it must have the same units, place and pose as mesh");
   }
-  if (def.mesh && surface.size < 0.03) {
-    warnings.push_back(size + "if that is too small, try scale = " +
-                       format_number(def.scale * (surface.size < 0.003 ? 1000.0 : 100.0)));
-    return warnings;
+  const std::size_t before = warnings.size();
+  for (const std::string& doubt :
+       {def.mesh ? doubt_size("the cloth", surface.size, def.scale) : "", doubt_bodies(around)}) {
+    if (!doubt.empty()) warnings.push_back(doubt);
   }
-
-  // A plane is near everything.
-  double gap = HUGE_VAL;
-  for (const Solid& solid : colliders) {
-    const double reach = prepare::length(to_point(solid.half_size)) + solid.radius;
-    if (solid.shape != Shape::plane)
-      gap = std::min(gap, prepare::length(to_point(solid.center) - center) - reach);
-  }
-  if (std::isfinite(gap) && gap > 10 * std::max(surface.size, 0.5)) {
-    warnings.push_back("the cloth starts " + roughly(gap) + " m from the nearest collider; " +
-                       suggest_scale(def, gap > 300 ? 0.001 : 0.01) +
-                       ", and otherwise check translate");
-  }
+  // A wrong size explains a wrong place.
+  if (warnings.size() > before) return warnings;
+  if (const std::string doubt = doubt_place(def, surface.size, around); !doubt.empty())
+    warnings.push_back(doubt);
   return warnings;
 }
 

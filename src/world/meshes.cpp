@@ -114,7 +114,7 @@ void validate(const Mesh& mesh, std::string_view key) {
 }  // namespace world
 
 SharedMesh mesh_of(const ClothDef& def) {
-  return world::simulated_mesh(def);
+  return def.detail ? def.detail : world::simulated_mesh(def);
 }
 
 std::vector<float> start_positions(const ClothDef& def) {

@@ -170,7 +170,9 @@ std::size_t element_count(const BodyDef& def) {
   if (const auto* lattice = std::get_if<LatticeDef>(&def)) {
     return static_cast<std::size_t>(lattice->cols) * lattice->rows;
   }
-  if (const auto* cloth = std::get_if<ClothDef>(&def)) return world::simulated_vertices(*cloth);
+  if (const auto* cloth = std::get_if<ClothDef>(&def)) {
+    return cloth->detail ? cloth->detail->positions.size() / 3 : world::simulated_vertices(*cloth);
+  }
   if (std::holds_alternative<ColliderDef>(def)) return 0;
   const auto& particles = std::get<ParticlesDef>(def);
   return particles.start ? particles.start.values().size() / 4 : particles.count.value;

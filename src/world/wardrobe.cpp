@@ -58,6 +58,7 @@ void Wardrobe::require_worn(Simulations bodies) {
 
 void Wardrobe::dress(Simulations bodies, bool strict) {
   std::optional<Wearers> wearers;
+  waiting_ = true;  // in case of an exception
   bool waiting = false;
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     Cloth* cloth = as_cloth(*bodies[i]);

@@ -41,7 +41,7 @@ std::string size_key(const BodyDef& def) {
   if (const auto* particles = std::get_if<ParticlesDef>(&def))
     return particles->start ? "start" : "count";
   if (const auto* cloth = std::get_if<ClothDef>(&def))
-    return cloth->mesh ? "mesh" : "sheet_vertices";
+    return cloth->detail ? "detail" : cloth->mesh ? "mesh" : "sheet_vertices";
   return "cols";
 }
 
@@ -101,6 +101,7 @@ struct World::Impl {
   Backend backend = Backend::automatic;
   std::unique_ptr<backend::Engine> engine;
   std::unique_ptr<world::ClothStage> stage;
+  std::unique_ptr<world::Details> details;
   world::Fittings fittings;
   world::Wardrobe wardrobe;
   // Side by side, in ascending order of id.
@@ -114,6 +115,7 @@ struct World::Impl {
     engine =
         chosen == Backend::gpu ? gpu::make_engine(options.device) : cpu::make_engine(options.tasks);
     stage = std::make_unique<world::ClothStage>(*engine, *options.tasks);
+    details = std::make_unique<world::Details>(*engine);
   }
 
   [[nodiscard]] bool prefers_gpu(std::span<const BodyDef> defs) {
@@ -160,7 +162,8 @@ struct World::Impl {
         return world::simulate(*engine, *lattice);
       if (const auto* collider = std::get_if<ColliderDef>(&def))
         return std::make_unique<world::Collider>(*stage, *collider);
-      auto cloth = std::make_unique<world::Cloth>(*stage, fittings, std::get<ClothDef>(def));
+      auto cloth =
+          std::make_unique<world::Cloth>(*stage, fittings, *details, std::get<ClothDef>(def));
       wardrobe.put_on(*cloth, simulations);
       return cloth;
     });
@@ -169,7 +172,17 @@ struct World::Impl {
   // After bodies have come, gone, begun anew or jumped.
   void catch_up() {
     wardrobe.refresh(simulations);
-    if (stage) stage->publish();
+    if (!stage) return;
+    stage->publish();
+    publish_details();
+  }
+
+  // After the stage has published.
+  void publish_details() const {
+    for (const auto& simulation : simulations) {
+      if (world::Cloth* cloth = world::as_cloth(*simulation)) cloth->publish_detail();
+    }
+    engine->flush();
   }
 
   // Runs `change()`, which hosts do to many colliders in every frame, and catches up if need be.
@@ -181,13 +194,14 @@ struct World::Impl {
     if (stamps() != before) catch_up();
   }
 
-  void set_settling(bool settling, double dressing = 0) {
+  // 0 ends it.
+  void set_settling(double seconds) {
     for (const auto& simulation : simulations) {
-      if (world::Cloth* cloth = world::as_cloth(*simulation)) cloth->set_settling(settling);
+      if (world::Cloth* cloth = world::as_cloth(*simulation)) cloth->set_settling(seconds);
       world::Collider* collider = world::as_collider(*simulation);
       if (collider == nullptr) continue;
-      if (settling) {
-        collider->begin_settling(dressing);
+      if (seconds > 0) {
+        collider->begin_settling(std::min(seconds / 2, longest_dressing));
       } else {
         collider->end_settling();
       }
@@ -341,10 +355,12 @@ void World::settle(double seconds, double frame_time) {
   if (seconds == 0 || frame_time == 0 || !impl_->stage) return;
   impl_->wardrobe.require_worn(impl_->simulations);
   const double dt = std::clamp(frame_time, shortest_settling_frame, world::longest_cloth_frame);
-  impl_->set_settling(true, std::min(seconds / 2, longest_dressing));
+  const int frames = std::max(static_cast<int>(std::lround(seconds / dt)), 1);
+  impl_->set_settling(frames * dt);
   impl_->wardrobe.refresh(impl_->simulations);
-  impl_->stage->step(dt, std::max(static_cast<int>(std::lround(seconds / dt)), 1));
-  impl_->set_settling(false);
+  impl_->stage->step(dt, frames);
+  impl_->set_settling(0);
+  impl_->publish_details();
 }
 
 void World::step(double frame_time, int frames) {
@@ -354,7 +370,7 @@ void World::step(double frame_time, int frames) {
   impl_->wardrobe.require_worn(impl_->simulations);
   for (const auto& simulation : impl_->simulations) simulation->step(frame_time, frames);
   impl_->stage->step(frame_time, frames);
-  impl_->engine->flush();
+  impl_->publish_details();
 }
 
 void World::finish() {
@@ -415,6 +431,7 @@ void World::write(Body body, std::size_t first, std::span<const float> rows) {
   }
   simulation.write(first, rows);
   impl_->stage->publish();
+  impl_->publish_details();
 }
 
 ClothReport World::report(Body cloth, double frame_time) const {
