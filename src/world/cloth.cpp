@@ -301,7 +301,8 @@ Point Cloth::find_kick(std::optional<Point> middle, double dt) {
 }
 
 void Cloth::configure(double dt, Point kick) {
-  if (std::exchange(planned_for_, dt) != dt) constants_ = plan_frame(def(), prepared_, dt).constants;
+  if (std::exchange(planned_for_, dt) != dt)
+    constants_ = plan_frame(def(), prepared_, dt).constants;
   if (settling_time_ > 0) {
     const auto share = static_cast<float>(-std::expm1(-settling_damping(settled_) * dt));
     constants_.damping = std::max(constants_.damping, share);

@@ -84,10 +84,10 @@ class Cloth final : public ClothSimulation {
   std::optional<Point> held_middle_;
   std::optional<Point> held_velocity_;  // m/s
   physics::ClothStep<float> constants_{};
-  double planned_for_ = 0;  // the frame time behind constants_, s
-  double clock_ = 0;        // s
+  double planned_for_ = 0;    // the frame time behind constants_, s
+  double clock_ = 0;          // s
   double settling_time_ = 0;  // s
-  double settled_ = 0;  // the share of it that has passed
+  double settled_ = 0;        // the share of it that has passed
 };
 
 }  // namespace billow::world
