@@ -72,7 +72,7 @@ bool Animator::undress(double seconds) {
   jump();
   std::ranges::fill(old_, identity_matrix);
   if (!sampler_ || skeleton_.gap(old_, now_) < 1e-5) return false;
-  if (const std::optional<Affine> leap = skeleton_.leap(old_, now_)) move(*leap, old_);
+  if (const Affine shift = skeleton_.shift(old_, now_); is_far(shift)) move(shift, old_);
   fade_.measure(old_, now_);
   fade_left_ = fade_time_ = seconds;
   before_ = now_ = old_;
@@ -125,22 +125,30 @@ void Animator::bend(std::span<Matrix> pose) {
   fade_.apply(left * left * (3 - 2 * left), pose);
 }
 
+// Too far to cover in a fade.
+bool Animator::is_far(const Affine& shift) const {
+  return prepare::length(shift.origin) > skeleton_.bounds().diagonal() / 2;
+}
+
 // Poses that differ by a rigid motion, as the ends of a stride with root motion do, are joined by a
-// jump alone, so the clip plays exactly. Others fade, after a jump if they are far apart.
+// jump alone, so the clip plays exactly. Others fade, after a jump if place is what most divides
+// them.
 bool Animator::cut(std::span<Matrix> from, std::span<const Matrix> to) {
   fade_left_ = 0;
   const Affine motion = skeleton_.motion(from, to);
   const bool rigid = skeleton_.gap(from, to, motion) <= unseen_gap;
-  const std::optional<Affine> jump = rigid ? motion : skeleton_.leap(from, to);
-  if (jump) {
-    move(*jump, from);
-    move(*jump, before_);
+  const Affine jump = rigid ? motion : skeleton_.shift(from, to);
+  const bool jumps =
+      rigid || is_far(jump) || skeleton_.gap(from, to, jump) < skeleton_.gap(from, to) / 2;
+  if (jumps) {
+    move(jump, from);
+    move(jump, before_);
   }
   if (!rigid) {
     fade_.measure(from, to);
     fade_left_ = fade_time_ = cross_fade;
   }
-  return jump.has_value();
+  return jumps;
 }
 
 }  // namespace billow::world

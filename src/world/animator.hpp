@@ -40,6 +40,7 @@ class Animator {
  private:
   void sample(double time, std::span<Matrix> out);
   void bend(std::span<Matrix> pose);
+  [[nodiscard]] bool is_far(const Affine& shift) const;
   bool cut(std::span<Matrix> from, std::span<const Matrix> to);
 
   Skeleton skeleton_;

@@ -70,12 +70,9 @@ Affine Skeleton::motion(std::span<const Matrix> from, std::span<const Matrix> to
   return Affine::carrying(a(middle), b(middle), (b * a.inverse().value_or(Affine{})).rotation());
 }
 
-std::optional<Affine> Skeleton::leap(std::span<const Matrix> from,
-                                     std::span<const Matrix> to) const {
+Affine Skeleton::shift(std::span<const Matrix> from, std::span<const Matrix> to) const {
   const Point middle = bones_[hips_].box.middle();
-  const Point way = Affine::of(to[hips_])(middle) - Affine::of(from[hips_])(middle);
-  if (prepare::length(way) <= bounds_.diagonal() / 2) return std::nullopt;
-  return Affine{.origin = way};
+  return {.origin = Affine::of(to[hips_])(middle) - Affine::of(from[hips_])(middle)};
 }
 
 void Fade::measure(std::span<const Matrix> from, std::span<const Matrix> to) {

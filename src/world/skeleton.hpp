@@ -26,9 +26,8 @@ class Skeleton {
                            const Affine& jump = {}) const;
   // The rigid motion of the hips, or whichever joint carries the rest.
   [[nodiscard]] Affine motion(std::span<const Matrix> from, std::span<const Matrix> to) const;
-  // Its translation alone if that is too far to cover in a fade, and otherwise none.
-  [[nodiscard]] std::optional<Affine> leap(std::span<const Matrix> from,
-                                           std::span<const Matrix> to) const;
+  // Its translation alone.
+  [[nodiscard]] Affine shift(std::span<const Matrix> from, std::span<const Matrix> to) const;
 
  private:
   friend class Fade;

@@ -124,6 +124,19 @@ TEST_CASE("a clip holds, wraps exactly with root motion, or fades without shrink
   CHECK(last[1] == doctest::Approx(0));
 }
 
+TEST_CASE("a stride that does not quite close jumps back, and fades only its limbs") {
+  Mesh mesh = *post_mesh();
+  mesh.rig = std::make_shared<Rig>(
+      Rig{mesh.rig->joints,
+          {{"limp", {bowing({0, 0.2}), {.times = {0, 1}, .values = {0, 0, 0, 0, 0, 0.8F}}}}}});
+  World world = cpu_world();
+  const Body body = world.add(
+      ColliderDef{.shape = Shape::mesh, .mesh = std::make_shared<Mesh>(mesh), .clip = "limp"});
+  world.step(frame_time, 61);
+  CHECK(world.matrices(body)[0][14] == doctest::Approx(0.8 * frame_time));
+  CHECK(std::abs(angle_of(world.matrices(body)[1]) - 0.2) < 0.005);
+}
+
 TEST_CASE("the host's pose replaces the clip until a reset") {
   World world = cpu_world();
   ColliderDef def = post("sway");

@@ -171,19 +171,21 @@ TEST_CASE("a clip that wraps with root motion is as if the wearer had walked on"
 
 TEST_CASE("A2: pins that fall at 20 m/s and stop dead stretch no edge by 5%") {
   for (const TestBackend& backend : backends()) {
-    INFO(backend.name);
-    World world(backend.options);
-    const Body cloth = world.add(ClothDef{.sheet_vertices = {16, 16},
-                                          .rotate = {90, 0, 0},
-                                          .pins = rows_of({16, 16}, 0, 1),
-                                          .pin_velocity = {0, -20, 0}});
-    double most = 0;
-    for (int frame = 0; frame < 90; ++frame) {
-      if (frame == 30) world.set(cloth, "pin_velocity", std::vector<double>{0, 0, 0});
-      world.step(frame_time);
-      most = std::max(most, largest_stretch(world, cloth));
+    for (const Indices& pins : {rows_of({16, 16}, 0, 1), Indices{0, 15}}) {
+      INFO(backend.name, ", pins: ", pins.size());
+      World world(backend.options);
+      const Body cloth = world.add(ClothDef{.sheet_vertices = {16, 16},
+                                            .rotate = {90, 0, 0},
+                                            .pins = pins,
+                                            .pin_velocity = {0, -20, 0}});
+      double most = 0;
+      for (int frame = 0; frame < 90; ++frame) {
+        if (frame == 30) world.set(cloth, "pin_velocity", std::vector<double>{0, 0, 0});
+        world.step(frame_time);
+        most = std::max(most, largest_stretch(world, cloth));
+      }
+      CHECK(most < 0.05);
     }
-    CHECK(most < 0.05);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "characters/post.hpp"
 #include "support/checks.hpp"
 
 namespace {
@@ -46,6 +47,23 @@ TEST_CASE("stepping allocates nothing") {
   }
   const int after = allocations;
   CHECK(before > 0);
+  CHECK(after == before);
+}
+
+TEST_CASE("characters allocate nothing, also where a clip wraps or fades") {
+  World world({.backend = Backend::cpu, .threads = 2});
+  for (const char* clip : {"stride", "bow"}) {
+    ColliderDef wearer = post(clip);
+    ClothDef cloth = cape();
+    cloth.worn_by = wearer.name = clip;
+    cloth.detail = mesh_of({.sheet_size = cloth.sheet_size});
+    world.add(wearer);
+    world.add(cloth);
+  }
+  world.step(frame_time);
+  const int before = allocations;
+  world.step(frame_time, 70);
+  const int after = allocations;
   CHECK(after == before);
 }
 
