@@ -5,6 +5,7 @@ billow_test(cli
   bad_input_test.cpp
   cloth_test.cpp
   conformance_test.cpp
+  drape_test.cpp
   output_test.cpp
   program.cpp
   run_test.cpp)

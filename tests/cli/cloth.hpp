@@ -15,11 +15,10 @@ struct Recording {
   Floats last;
 };
 
-// Runs the scene, which must succeed and stay finite, and keeps its first and last frames.
-inline Recording record(const std::string& scene, const std::string& backend,
-                        Names arguments = {}) {
-  arguments.insert(arguments.begin(), {"run", scene, "--backend", backend, "--json", "--every",
-                                       "100000", "--out", "out.npy"});
+// Runs the command, which must succeed and stay finite, and keeps its first and last frames.
+inline Recording record_command(Names arguments, const std::string& backend = "cpu") {
+  arguments.insert(arguments.begin() + 1,
+                   {"--backend", backend, "--json", "--every", "100000", "--out", "out.npy"});
   const Outcome outcome = run_billow(arguments);
   REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
   const nlohmann::json figures = nlohmann::json::parse(outcome.out);
@@ -30,6 +29,19 @@ inline Recording record(const std::string& scene, const std::string& backend,
           figures.at("warnings"),
           {values.begin(), values.begin() + frame},
           {values.end() - frame, values.end()}};
+}
+
+inline Recording record(const std::string& scene, const std::string& backend,
+                        Names arguments = {}) {
+  arguments.insert(arguments.begin(), {"run", scene});
+  return record_command(arguments, backend);
+}
+
+// The largest y.
+inline double top_of(const Floats& positions) {
+  float most = -HUGE_VALF;
+  for (std::size_t i = 1; i < positions.size(); i += 3) most = std::max(most, positions[i]);
+  return most;
 }
 
 inline double distance(const Floats& a, std::size_t i, const Floats& b, std::size_t j) {

@@ -2,6 +2,7 @@
 #include <format>
 #include <map>
 
+#include "billow/io/scene.hpp"
 #include "cli/cloth.hpp"
 
 namespace billow::test {
@@ -126,6 +127,48 @@ TEST_CASE("every garment hangs from its top, the same on both back ends") {
     // Free fall would be 22 mm, and a hem can whip a little faster.
     CHECK(moved < 0.06);
     CHECK(farthest(cpu.last, record("s.toml", backend_names().back()).last) < 0.05 * moved);
+  }
+}
+
+TEST_CASE("a cape's pins are on the same frame's bone") {
+  const Scratch scratch;
+  const std::string file = (corpus() / "characters/Rogue_cape.glb").string();
+  for (const std::string& backend : backend_names()) {
+    CAPTURE(backend);
+    const Recording run = record_command({"drape", file, "--part", "Rogue_Cape", "--clip",
+                                          "Running_A", "--every", "1", "--save", "s.toml"},
+                                         backend);
+    REQUIRE(run.figures["frames"] == 48);
+    const auto cape = std::get<ClothDef>(io::load_scene("s.toml").bodies[0].def);
+    const std::span<const float> held = cape.pin_weights.values();
+    CHECK(std::ranges::count(held, 1.0F) == 7);
+    const Rig& rig = *cape.mesh->rig;
+    const Clip& clip = *std::ranges::find(rig.clips, "Running_A", &Clip::name);
+    const Floats frames = io::read_npy("out.npy").values;
+    double pins = 0;
+    double others = 0;
+    for (std::size_t frame = 0; frame <= 48; ++frame) {
+      const Floats bone = skinned_positions(
+          *cape.mesh, skin_matrices(rig, &clip, static_cast<double>(frame) / 60));
+      for (std::size_t i = 0; i < held.size(); ++i) {
+        double& most = held[i] == 1 ? pins : others;
+        most = std::max(most, distance(frames, frame * held.size() + i, bone, i));
+      }
+    }
+    CHECK(pins < 1e-5);
+    CHECK(others > 0.1);
+  }
+}
+
+TEST_CASE("garments in centimetres stay on their body with no option") {
+  const Scratch scratch;
+  for (const char* name : {"sewing_tee.obj", "sewing_skirt.obj", "sewing_trousers.obj"}) {
+    CAPTURE(name);
+    const fs::path file = corpus() / "cloth" / name;
+    const Recording run = record_command(
+        {"drape", file.string(), "--on", (corpus() / "colliders/smpl_female_body.obj").string()});
+    CHECK(run.warnings.at(0).c_str() == doctest::Contains("scaled by 0.01"));
+    CHECK(std::abs(top_of(run.last) - 0.01 * top_of(io::MeshFile(file).mesh()->positions)) < 0.03);
   }
 }
 

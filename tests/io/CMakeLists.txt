@@ -2,6 +2,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 billow_test(io
   atomic_file_test.cpp
+  character_scene_test.cpp
   cloth_scene_test.cpp
   gltf_test.cpp
   npy_test.cpp
