@@ -122,11 +122,11 @@ void run(const RunArguments& arguments) {
   if (arguments.out) sink = open_output(*arguments.out, scene, arguments.picture);
   World world =
       io::make_world(scene, sink ? sink->prepare(arguments.scene.world) : arguments.scene.world);
+  save_scene(scene, arguments.scene);
   std::vector<std::string> warnings = warnings_about(scene, arguments);
   const Json cloths = report_cloths(world, scene, warnings);
   for (const std::string& warning : warnings) print_message("warning: " + warning);
   for (const std::string& note : scene.notes) print_message(note);
-  save_scene(scene, arguments.scene);
 
   const double seconds = simulate(world, scene, sink.get());
   const double ms_per_frame = scene.frames == 0 ? 0 : 1000 * seconds / scene.frames;

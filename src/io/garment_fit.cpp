@@ -66,7 +66,7 @@ bool GarmentFit::hugs(const ClothDef& cloth) const {
   const double size = Extent(points).size();
   // From a glove to a gown with a train.
   if (size < 0.05 * extent_.size() || size > 2 * extent_.size()) return false;
-  return gap(points, 0.2) < std::min(0.06 * size, 0.025 * extent_.size());
+  return gap(points, 0.1) < std::min(0.06 * size, 0.025 * extent_.size());
 }
 
 bool GarmentFit::touches(const ClothDef& cloth, const Indices& vertices) const {

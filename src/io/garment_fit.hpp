@@ -21,7 +21,7 @@ class GarmentFit {
   explicit GarmentFit(const ColliderDef& body);
 
   [[nodiscard]] const Extent& body() const { return extent_; }
-  // Whether a good part of the cloth follows the body's surface.
+  // Whether a tenth of the cloth follows the body's surface.
   [[nodiscard]] bool hugs(const ClothDef& cloth) const;
   // Whether these of its vertices are near enough to be fastened to the body.
   [[nodiscard]] bool touches(const ClothDef& cloth, const Indices& vertices) const;

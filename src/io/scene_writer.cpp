@@ -129,7 +129,12 @@ class BodyWriter {
     } else if (name.starts_with("sheet_")) {
       if (!cloth.mesh) add_parameter(name, value);
     } else if (name == "pin_weights") {
-      if (cloth.pin_weights) add_pin_source(cloth);
+      if (cloth.pin_weights) {
+        add_pin_source(cloth);
+      } else if (body_.places.contains(name) || body_.places.contains(extra::edge)) {
+        // A character's own part would otherwise be read back with pins.
+        add(extra::edge, toml_string("none"));
+      }
     } else if (name == "pin_region" && cloth.pin_region) {
       const auto end = [&](std::size_t first) {
         const auto numbers = std::span(*cloth.pin_region).subspan(first, 3);

@@ -162,7 +162,7 @@ TEST_CASE("a cape's pins are on the same frame's bone") {
 
 TEST_CASE("garments in centimetres stay on their body with no option") {
   const Scratch scratch;
-  for (const char* name : {"sewing_tee.obj", "sewing_skirt.obj", "sewing_trousers.obj"}) {
+  for (const std::string name : {"sewing_tee.obj", "sewing_skirt.obj", "sewing_trousers.obj"}) {
     CAPTURE(name);
     const fs::path file = corpus() / "cloth" / name;
     const Recording run = record_command(

@@ -45,7 +45,7 @@ const ClothDef& cloth_of(const io::Scene& scene) {
 TEST_CASE("drape keeps clothes on a running figure for the length of its clip") {
   const Scratch scratch;
   for (const char* name : {"skirt", "cape", "shirt"}) {
-    CAPTURE(name);
+    CAPTURE(std::string(name));
     scratch.write("cloth.obj", coarse(name));
     const Recording run = record_command({"drape", "cloth.obj", "--on", "figure", "--clip", "Run",
                                           "--set", "collider.fineness=0", "--save", "s.toml"});
@@ -76,7 +76,7 @@ TEST_CASE("drape finds the units of a garment, or names the likely scale") {
   scratch.write("body.obj", coarse("figure"));
   for (const char* name : {"shirt", "skirt", "cape"}) {
     for (const float unit : {0.01F, 0.001F, 0.0254F}) {
-      CAPTURE(name);
+      CAPTURE(std::string(name));
       scratch.write("cloth.obj", coarse(name, 1 / unit));
       const auto [scene, said] = plan({"cloth.obj", "--on", "body.obj"});
       CHECK(cloth_of(scene).scale == unit);
@@ -116,7 +116,7 @@ TEST_CASE("drape's options reach the scene") {
   CHECK(pinned("0,5").pins == Indices{0, 5});
   CHECK(!pinned("0,5").pin_weights);
   CHECK(!pinned("none").pin_weights);
-  CHECK(pinned("{region={min=[0,0,0],max=[1,1,1]}}").pin_region == Region{0, 0, 0, 1, 1, 1});
+  CHECK(pinned("{region={min=[0,0,-1],max=[1,1,1]}}").pin_region == Region{0, 0, -1, 1, 1, 1});
 
   const json model = json::parse(run_cleanly({"info", "hero.obj", "--json"}));
   CHECK(model["parts"] == json{"1", "Body", "Cape"});

@@ -193,7 +193,7 @@ TEST_CASE("the top edge is a waistband, a collar or a sheet's highest row") {
       if (mesh->positions[3 * i + 1] > height) above.push_back(static_cast<int>(i));
     }
     const Outline outline = outline_of({.mesh = mesh});
-    CAPTURE(name);
+    CAPTURE(std::string(name));
     CHECK(std::ranges::includes(outline.top_edge, above));
     // A collar goes on over the shoulder for as long as that is about level.
     CHECK(outline.top_edge.size() <= above.size() + (height > 1.4 ? 4 : 0));
