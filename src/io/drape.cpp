@@ -18,7 +18,6 @@ namespace {
 constexpr double smallest = 0.03;
 constexpr double largest = 20;
 
-constexpr double settling = 2;       // s
 constexpr double standing_time = 1;  // s, of a garment on a body that plays no clip
 constexpr double falling_time = 3;   // s, of a loose cloth
 
@@ -231,7 +230,7 @@ class Draper {
       notes_.push_back("the body stands still; --clip plays one of " + some_of(clips, &Clip::name));
     }
     // The fall of a loose cloth is what there is to see.
-    choose(draft_.entries, "settle", worn || plays ? settling : 0);
+    choose(draft_.entries, "settle", worn || plays ? character_settling : 0);
 
     double seconds = worn ? standing_time : falling_time;
     if (plays && def.clip_speed > 0 && duration(*clip) > def.clip_start) {

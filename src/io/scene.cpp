@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <set>
 #include <type_traits>
 #include <utility>
 
@@ -62,6 +63,20 @@ const Parameter* find_in(std::span<const Parameter> table, std::string_view name
          unknown + "; the nearest is " + in_quotes(nearest_name(head_of(entry.key), known)));
 }
 
+// Skinning alone tears a skirt between the legs of a clip's first pose, so it must be led there.
+bool dresses_a_clip(const Scene& scene) {
+  std::set<std::string_view> playing;
+  for (const SceneBody& body : scene.bodies) {
+    const auto* collider = std::get_if<ColliderDef>(&body.def);
+    if (collider != nullptr && !collider->clip.empty() && !collider->name.empty())
+      playing.insert(collider->name);
+  }
+  return std::ranges::any_of(scene.bodies, [&](const SceneBody& body) {
+    const auto* cloth = std::get_if<ClothDef>(&body.def);
+    return cloth != nullptr && playing.contains(cloth->worn_by);
+  });
+}
+
 class Reader {
  public:
   Reader(fs::path folder, SceneFiles& files) : folder_(std::move(folder)), files_(files) {}
@@ -76,6 +91,8 @@ class Reader {
       warn_about(body);
       scene_.bodies.push_back(std::move(body));
     }
+    if (std::ranges::count(draft.entries, "settle", &Entry::key) == 0 && dresses_a_clip(scene_))
+      scene_.settle = character_settling;
     return std::move(scene_);
   }
 
@@ -237,7 +254,8 @@ World make_world(const Scene& scene, WorldOptions options) {
   for (const SceneBody& body : scene.bodies) defs.push_back(body.def);
   try {
     World world(defs, std::move(options));
-    if (scene.settle > 0) world.settle(scene.settle, 1 / scene.fps);
+    // Even for no time, since it finds a wearer or a joint that is missing.
+    world.settle(scene.settle, 1 / scene.fps);
     return world;
   } catch (const Error& error) {
     if (error.body() < 0) throw;

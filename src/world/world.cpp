@@ -352,8 +352,8 @@ void World::settle(double seconds, double frame_time) {
                           world::format_number(seconds));
   }
   check_frame_time(frame_time);
-  if (seconds == 0 || frame_time == 0 || !impl_->stage) return;
   impl_->wardrobe.require_worn(impl_->simulations);
+  if (seconds == 0 || frame_time == 0 || !impl_->stage) return;
   const double dt = std::clamp(frame_time, shortest_settling_frame, world::longest_cloth_frame);
   const int frames = std::max(static_cast<int>(std::lround(seconds / dt)), 1);
   impl_->set_settling(frames * dt);

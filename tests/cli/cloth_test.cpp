@@ -142,7 +142,7 @@ TEST_CASE("the built-in cloth scenes move, and have no warnings") {
     if (scene.text.find("[[cloth]]") == std::string_view::npos) continue;
     const std::string name(scene.name);
     CAPTURE(name);
-    const Recording run = record(name, "cpu", {"--frames", "6", "--set", "settle=0"});
+    const Recording run = record(name, "cpu", {"--frames", "6"});
     CHECK(run.warnings.empty());
     CHECK(farthest(run.first, run.last) > 1e-3);
     CHECK(farthest(run.first, run.last) < 0.5);

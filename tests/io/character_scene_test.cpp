@@ -214,6 +214,10 @@ TEST_CASE("a world is settled before its first frame") {
     return world.positions(world.bodies()[0])[3 * 7 + 1];
   };
   CHECK(hem("settle=0") == 0);
+  CHECK(parse(flap).settle == 0);
+  const std::string worn = "\nworn_by = 'a'\n[[collider]]\nmesh = 'wringer'\nname = 'a'\n";
+  CHECK(parse(flap + worn).settle == 0);
+  CHECK(parse(flap + worn + "clip = 'Twist'").settle == 2);
   CHECK(std::abs(hem("settle=3") + 0.2) < 0.01);
 }
 

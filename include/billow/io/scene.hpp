@@ -19,6 +19,8 @@ namespace billow::io {
 inline constexpr std::size_t max_scene_bytes = 8'000'000;
 inline constexpr std::size_t max_bodies = 10'000;
 inline constexpr int max_frames = 100'000'000;
+// What `settle` is, in seconds, unless a scene whose cloth is worn in a clip gives it.
+inline constexpr double character_settling = 2;
 
 // The keys above a scene's first table, listed as in billow/bodies.hpp.
 // clang-format off
@@ -27,7 +29,7 @@ inline constexpr int max_frames = 100'000'000;
   P(double, fps, 60, .unit = "1/s", .range = {1e-3, 1e6},                                          \
     .help = "Frames a second of simulated time")                                                   \
   P(double, settle, 0, .unit = "s", .range = {0, 600},                                             \
-    .help = "Time for cloth to come to rest before frame 0")
+    .help = "Time for cloth to come to rest before frame 0; 2 if it is worn in a clip")
 // clang-format on
 
 // An array, and the file that it came from.
