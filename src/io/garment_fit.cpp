@@ -84,6 +84,8 @@ std::optional<float> GarmentFit::fitting_scale(const ClothDef& cloth) const {
   ClothDef scaled = cloth;
   for (const float scale : std::set{0.001F, 0.01F, 0.0254F, 0.1F, 1.0F, 100.0F, scale_}) {
     scaled.scale = scale;
+    // A scrap is near some part of the body by chance.
+    if (Extent(placed_positions(scaled)).size() < 0.12 * extent_.size()) continue;
     if (!hugs(scaled) || cuts_through(scaled)) continue;
     if (found) return std::nullopt;
     found = scale;

@@ -148,8 +148,8 @@ TEST_CASE("a cape's pins are on the same frame's bone") {
     double pins = 0;
     double others = 0;
     for (std::size_t frame = 0; frame <= 48; ++frame) {
-      const Floats bone = skinned_positions(
-          *cape.mesh, skin_matrices(rig, &clip, static_cast<double>(frame) / 60));
+      const Floats bone =
+          skinned_positions(*cape.mesh, skin_matrices(rig, &clip, static_cast<double>(frame) / 60));
       for (std::size_t i = 0; i < held.size(); ++i) {
         double& most = held[i] == 1 ? pins : others;
         most = std::max(most, distance(frames, frame * held.size() + i, bone, i));
