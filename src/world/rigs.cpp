@@ -143,7 +143,7 @@ void validate_influences(const Mesh& mesh, std::string_view key, std::size_t joi
       reject(key, "has joint " + std::to_string(mesh.joints[i]) + " at vertex " +
                       std::to_string(i / 4) + ", but only " + std::to_string(joints) + " joints");
     }
-    if (!(mesh.weights[i] >= 0 && mesh.weights[i] <= static_cast<float>(max_magnitude))) {
+    if (mesh.weights[i] < 0 || !all_finite({&mesh.weights[i], 1})) {
       reject(key, "has the weight " + format_number(mesh.weights[i]) + " at vertex " +
                       std::to_string(i / 4) + "; weights must be finite and not negative");
     }

@@ -347,7 +347,7 @@ void World::teleport(Body body) {
 }
 
 void World::settle(double seconds, double frame_time) {
-  if (!(seconds >= 0 && seconds <= longest_settling)) {
+  if (std::isnan(seconds) || seconds < 0 || seconds > longest_settling) {
     reject("seconds", "must be from 0 to " + world::format_number(longest_settling) + ", not " +
                           world::format_number(seconds));
   }
