@@ -28,7 +28,9 @@ constexpr const char* run_examples = R"(Examples:
   billow run scene.toml --set lattice.1.pins=top-row --set lattice.floor=none
 
 A .npy file holds float32 positions of shape (samples, elements, 2 or 3). A .png file holds
-the last frame; with --every, or a name such as frame%04d.png, each frame gets a numbered file.)";
+the last frame; with --every, or a name such as frame%04d.png, each frame gets a numbered file.
+A .glb or .usda file is an animation of the cloth and the mesh colliders, with their materials.
+A .pc2 file is a point cache of the cloth, and .obj gives a numbered file for each frame.)";
 
 constexpr const char* drape_examples = R"(Examples:
   billow drape shirt.obj --on body.glb --clip Walk --out shirt.glb
@@ -136,6 +138,13 @@ void add_run_options(CLI::App& command, RunArguments& run) {
           "--out", [&](const std::string& file) { run.out = file; },
           "Where to record; the ending picks the format: " + output_endings())
       ->type_name("FILE");
+  command.add_flag_callback(
+      "--cloth-only", [&] { run.bake.colliders = false; },
+      "Leave the mesh colliders, such as the character, out of a .glb or .usda");
+  add_number(
+      command, "--morph-targets", 1, io::max_morph_targets,
+      [&](int targets) { run.bake.morph_targets = targets; },
+      "The most in one mesh of a .glb; by default 240. A longer bake shows several in turn");
   add_look_options(command, run.picture.size, run.picture.style,
                    "Pixels; by default 1920x1080 for .png, 1280x720 for .mp4, 640x360 for .gif");
   command.add_flag("--json", run.json, "Print the figures as one JSON object");

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "billow/io/bake.hpp"
 #include "billow/io/drape.hpp"
 #include "billow/render/sinks.hpp"
 #include "billow/world.hpp"
@@ -24,6 +25,7 @@ struct SceneArguments {
 struct RunArguments {
   SceneArguments scene;
   render::PictureOptions picture;  // its `every` serves all formats
+  io::BakeOptions bake;
   std::optional<std::string> out;
   bool json = false;
 };

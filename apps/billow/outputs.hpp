@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "billow/render/sinks.hpp"
+#include "commands.hpp"
 
 namespace billow::app {
 
@@ -18,6 +18,6 @@ void protect_inputs(const std::string& option, const std::filesystem::path& file
 
 // Picks the format by the file's ending, in any case. Refuses to replace one of the scene's inputs.
 std::unique_ptr<io::Sink> open_output(const std::filesystem::path& file, const io::Scene& scene,
-                                      const render::PictureOptions& options);
+                                      const RunArguments& arguments);
 
 }  // namespace billow::app

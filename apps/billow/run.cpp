@@ -64,7 +64,8 @@ class Stepper {
 };
 
 // Returns the seconds spent stepping.
-double simulate(World& world, const io::Scene& scene, io::Sink* sink) {
+double simulate(World& world, const io::Scene& scene, io::Sink* sink,
+                std::vector<std::string>& warnings) {
   // Uploading the starting state is set-up.
   world.finish();
   Stepper stepper(world, scene);
@@ -73,6 +74,9 @@ double simulate(World& world, const io::Scene& scene, io::Sink* sink) {
     return stepper.seconds();
   }
   sink->add(world, 0);
+  for (const std::string& warning : sink->warnings()) {
+    print_message("warning: " + warnings.emplace_back(warning));
+  }
   while (stepper.frame() < scene.frames) {
     stepper.advance_to(sink->after(stepper.frame()));
     sink->add(world, stepper.frame());
@@ -119,7 +123,7 @@ void run(const RunArguments& arguments) {
   const io::Scene scene = load_scene(arguments.scene);
   // Before the world, which can take seconds to fill, so that a bad path is reported at once.
   std::unique_ptr<io::Sink> sink;
-  if (arguments.out) sink = open_output(*arguments.out, scene, arguments.picture);
+  if (arguments.out) sink = open_output(*arguments.out, scene, arguments);
   World world =
       io::make_world(scene, sink ? sink->prepare(arguments.scene.world) : arguments.scene.world);
   save_scene(scene, arguments.scene);
@@ -128,7 +132,7 @@ void run(const RunArguments& arguments) {
   for (const std::string& warning : warnings) print_message("warning: " + warning);
   for (const std::string& note : scene.notes) print_message(note);
 
-  const double seconds = simulate(world, scene, sink.get());
+  const double seconds = simulate(world, scene, sink.get(), warnings);
   const double ms_per_frame = scene.frames == 0 ? 0 : 1000 * seconds / scene.frames;
   const bool software = world.device() && gpu_info(*world.device()).software;
 

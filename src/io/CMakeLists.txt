@@ -1,5 +1,6 @@
 # Scenes, meshes and output files, on the core's public API alone.
 
+find_package(nlohmann_json CONFIG REQUIRED)
 find_package(simdjson CONFIG REQUIRED)
 find_package(simdutf CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
@@ -7,9 +8,24 @@ find_package(xtensor CONFIG REQUIRED)
 
 add_library(billow_io STATIC
   atomic_file.cpp
+  bake/bake_sink.cpp
+  bake/glb_cloth.cpp
+  bake/glb_collider.cpp
+  bake/glb_file.cpp
+  bake/glb_sink.cpp
+  bake/glb_stage.cpp
+  bake/materials.cpp
+  bake/mtl_library.cpp
+  bake/obj_sink.cpp
+  bake/pc2_sink.cpp
+  bake/subject.cpp
+  bake/text.cpp
+  bake/usd_materials.cpp
+  bake/usda_sink.cpp
   body_reader.cpp
   builtin_scenes.cpp
   drape.cpp
+  file_set.cpp
   garment_fit.cpp
   keys.cpp
   mesh/affine.cpp
@@ -26,6 +42,7 @@ add_library(billow_io STATIC
   npy.cpp
   npy_header.cpp
   npy_sink.cpp
+  numbering.cpp
   overrides.cpp
   own_parts.cpp
   scene.cpp
@@ -34,7 +51,8 @@ add_library(billow_io STATIC
   toml.cpp)
 add_library(billow::io ALIAS billow_io)
 target_link_libraries(billow_io PUBLIC billow_core
-  PRIVATE simdjson::simdjson simdutf::simdutf tomlplusplus::tomlplusplus xtensor)
+  PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson
+    simdutf::simdutf tomlplusplus::tomlplusplus xtensor)
 # It parses a hundred bytes, and optimizing xtensor and <regex> takes many seconds.
 set_source_files_properties(npy_header.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "billow/error.hpp"
+#include "file_set.hpp"
 
 namespace billow::io {
 namespace {
@@ -99,6 +100,18 @@ void AtomicFile::write(std::span<const std::byte> bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) fail(errno);
 }
 
+void AtomicFile::write_at(std::uint64_t offset, std::span<const std::byte> bytes) {
+  if (stream_ == nullptr) fail(EBADF);
+  if (std::fflush(stream_) != 0) fail(errno);
+  while (!bytes.empty()) {
+    const ssize_t written =
+        pwrite(fileno(stream_), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (written < 0) fail(errno);
+    bytes = bytes.subspan(written);
+    offset += written;
+  }
+}
+
 void AtomicFile::commit() {
   if (stream_ == nullptr) fail(EBADF);
   if (std::ferror(stream_) != 0) fail(EIO);
@@ -121,6 +134,8 @@ void AtomicFile::forget() noexcept {
 }
 
 void discard_unfinished_files() noexcept {
+  // First, since one that is being committed may still need its last file.
+  FileSet::discard_all();
   ++readers;
   for (const Slot& slot : unfinished) {
     if (const char* name = slot.load()) unlink(name);

@@ -1,10 +1,10 @@
 #include <png.h>
 
-#include <format>
 #include <string>
 #include <utility>
 
 #include "billow/io/atomic_file.hpp"
+#include "billow/io/numbering.hpp"
 #include "render/filming_sink.hpp"
 
 namespace billow::render {
@@ -12,24 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A file's name, split where the frame's number goes.
-struct Numbering {
-  std::string before;
-  std::string after;
-  int digits = 0;
-};
-
-// Looks for "%d", or "%0Nd" with one digit N.
-std::optional<Numbering> find_numbering(const std::string& name) {
-  for (std::size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at + 1)) {
-    const std::string_view rest = std::string_view(name).substr(at + 1);
-    if (rest.starts_with('d')) return Numbering{name.substr(0, at), name.substr(at + 2), 1};
-    if (rest.size() > 2 && rest[0] == '0' && rest[1] > '0' && rest[1] <= '9' && rest[2] == 'd') {
-      return Numbering{name.substr(0, at), name.substr(at + 4), rest[1] - '0'};
-    }
-  }
-  return std::nullopt;
-}
+using io::Numbering;
 
 class PngSink final : public FilmingSink {
  public:
@@ -48,8 +31,7 @@ class PngSink final : public FilmingSink {
  private:
   [[nodiscard]] fs::path path_of(int frame) const {
     if (!numbering_) return path_;
-    return path_.parent_path() / std::format("{}{:0{}}{}", numbering_->before, frame,
-                                             numbering_->digits, numbering_->after);
+    return path_.parent_path() / numbering_->name(frame);
   }
 
   void keep(std::span<const std::uint8_t> rgba, int frame) override {
@@ -85,12 +67,8 @@ class PngSink final : public FilmingSink {
 
 std::unique_ptr<io::Sink> open_png_sink(const fs::path& file, const io::Scene& scene,
                                         const PictureOptions& options) {
-  std::optional<Numbering> numbering = find_numbering(file.filename().string());
-  if (!numbering && options.every) {
-    // Of one length, so that the names sort.
-    const auto digits = static_cast<int>(std::to_string(scene.frames).size());
-    numbering = {file.stem().string() + '-', file.extension().string(), std::max(digits, 4)};
-  }
+  std::optional<Numbering> numbering =
+      options.every ? io::numbering_of(file, scene.frames) : io::find_numbering(file);
   return std::make_unique<PngSink>(file, std::move(numbering), scene, options);
 }
 

@@ -28,6 +28,8 @@ class AtomicFile {
   // Throws unless the disk has room, so that a long job can fail at its start.
   void require_space(double bytes) const;
   void write(std::span<const std::byte> bytes);
+  // For a format that is filled in out of order. It does not move where write() goes on.
+  void write_at(std::uint64_t offset, std::span<const std::byte> bytes);
   // Call it once, last. A file that is replaced passes on its permissions, and a symbolic link
   // keeps pointing to the new one.
   void commit();
@@ -43,7 +45,7 @@ class AtomicFile {
   std::atomic<const char*>* slot_ = nullptr;  // among the unfinished files
 };
 
-// Removes the temporary file of every AtomicFile. It is for the handler of a signal that ends the
+// Removes the temporary file of every output. It is for the handler of a signal that ends the
 // program, and is safe to call there.
 void discard_unfinished_files() noexcept;
 

@@ -49,6 +49,8 @@ class MeshFile {
   [[nodiscard]] SharedArray channel(const std::string& name) const;
   // The file itself, then the buffers that were read for it. The paths are absolute.
   [[nodiscard]] std::span<const std::filesystem::path> files() const;
+  // For the library's own writers.
+  [[nodiscard]] const Model& model() const { return *model_; }
 
  private:
   void adopt(Model model);

@@ -27,6 +27,8 @@ class Sink {
 
   // The options to make the world with. A sink that draws adds its device to them.
   virtual WorldOptions prepare(WorldOptions options) { return options; }
+  // Whole sentences about what the output lacks. They are complete after frame 0.
+  [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
   // How many frames the output will hold.
   [[nodiscard]] virtual int samples() const = 0;
   // The next frame that the sink must see, which need not be one that it keeps.

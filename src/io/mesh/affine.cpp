@@ -77,7 +77,8 @@ Transform decompose(const Affine& m) {
   for (std::size_t k = 0; k < 3; ++k) {
     const double length = std::hypot(m[4 * k], m[4 * k + 1], m[4 * k + 2]);
     transform.scale[k] = k == 0 && determinant(m) < 0 ? -length : length;
-    for (std::size_t i = 4 * k; length > 0 && i < 4 * k + 3; ++i) axes[i] = m[i] / transform.scale[k];
+    for (std::size_t i = 4 * k; length > 0 && i < 4 * k + 3; ++i)
+      axes[i] = m[i] / transform.scale[k];
   }
   transform.rotation = rotation_of(axes);
   return transform;

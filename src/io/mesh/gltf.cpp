@@ -50,6 +50,7 @@ class Assembler {
       }
     }
     model_.mesh.rig = skeleton_.rig;
+    model_.v_down = true;
     model_.files = file_.linked_files();
     return std::move(model_);
   }
@@ -108,7 +109,7 @@ class Assembler {
   }
 
   void allocate() {
-    const std::size_t columns = (skeleton_.rig ? 11 : 5) + model_.channels.size();
+    const std::size_t columns = (skeleton_.rig ? 14 : 8) + model_.channels.size();
     require_host_memory(4 * (vertices_ * columns + 3 * triangles_));
     model_.mesh.positions.reserve(3 * vertices_);
     model_.mesh.triangles.reserve(3 * triangles_);
@@ -127,12 +128,15 @@ class Assembler {
       const auto [start, is_new] = starts.emplace(primitive.attributes, model_.vertex_count());
       if (is_new) {
         add_attributes(primitive);
+        add_normals(primitive, matrix);
         add_positions(primitive, matrix, node.weights.empty() ? mesh.weights : node.weights);
         if (skin != nullptr) add_influences(file_, primitive, *skin, model_.mesh);
         if (skeleton_.rig) follow_joint(place.rank);
       }
-      model_.runs.push_back(
-          {.label = place.rank, .first = model_.triangle_count(), .material = primitive.material});
+      model_.runs.push_back({.label = place.rank,
+                             .first = model_.triangle_count(),
+                             .material = primitive.material,
+                             .coloured = primitive.attributes.contains("COLOR_0")});
       add_triangles(primitive, start->second, determinant(matrix) < 0);
     }
   }
@@ -163,7 +167,23 @@ class Assembler {
     }
   }
 
-  // For the vertices that come next.
+  // For the vertices that come next, as is the following.
+  void add_normals(const Primitive& primitive, const Affine& matrix) {
+    const auto normals = primitive.attributes.find("NORMAL");
+    if (normals == primitive.attributes.end()) return;
+    const std::vector<double> n =
+        file_.read(normals->second, accessor(primitive.attributes.at("POSITION")).count, 3);
+    // Normals take the inverse's transpose.
+    const Affine m = inverse(matrix).value_or(Affine{});
+    model_.normals.resize(3 * vertices_);
+    float* out = model_.normals.data() + 3 * model_.vertex_count();
+    for (std::size_t i = 0; i < n.size(); i += 3) {
+      for (std::size_t k = 0; k < 12; k += 4) {
+        *out++ = narrowed(m[k] * n[i] + m[k + 1] * n[i + 1] + m[k + 2] * n[i + 2]);
+      }
+    }
+  }
+
   void add_attributes(const Primitive& primitive) {
     const std::size_t first = model_.vertex_count();
     const std::uint64_t count = accessor(primitive.attributes.at("POSITION")).count;

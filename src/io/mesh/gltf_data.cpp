@@ -18,20 +18,21 @@ std::uint64_t word_at(const std::string& bytes, std::size_t offset) {
       number_format<std::uint32_t>.read(&bytes[offset], std::endian::little));
 }
 
+}  // namespace
+
 std::string decode_data(std::string_view uri) {
   constexpr std::string_view mark = ";base64,";
   const std::size_t at = uri.find(mark);
-  if (at == std::string_view::npos) malformed("an embedded buffer is not base64");
+  if (at == std::string_view::npos) malformed("embedded data is not base64");
   uri.remove_prefix(at + mark.size());
   std::string bytes(simdutf::maximal_binary_length_from_base64(uri.data(), uri.size()), '\0');
   const simdutf::result result = simdutf::base64_to_binary(uri.data(), uri.size(), bytes.data());
-  if (result.error != simdutf::SUCCESS) malformed("an embedded buffer is cut off or not base64");
+  if (result.error != simdutf::SUCCESS) malformed("embedded data is cut off or not base64");
   bytes.resize(result.count);
   return bytes;
 }
 
-// A model may come from anyone, so it names only what lies in its own folder or below.
-fs::path linked_path(std::string_view uri) {
+fs::path File::linked_file(std::string_view uri) const {
   std::string name;
   for (std::size_t i = 0; i < uri.size(); ++i) {
     unsigned char byte = uri[i] == '\\' ? '/' : uri[i];
@@ -45,21 +46,23 @@ fs::path linked_path(std::string_view uri) {
     }
     name += static_cast<char>(byte);
   }
-  fs::path path = fs::path(name).lexically_normal();
   const bool scheme = uri.substr(0, uri.find('/')).find(':') != std::string_view::npos;
-  if (scheme || path.empty() || path.has_root_path() || *path.begin() == ".." ||
-      name.find('\0') != std::string::npos) {
-    malformed("the buffer " + in_quotes(uri) + " is not a file in the model's folder or below it");
-  }
-  return path;
+  const std::optional<fs::path> file = scheme ? std::nullopt : file_in_folder(path_, name);
+  if (!file) malformed(in_quotes(uri) + " is not a file in the model's folder or below it");
+  return *file;
 }
 
-}  // namespace
-
 File::File(fs::path path) : path_(std::move(path)) {
+  document_ = parse_document(read_json());
+}
+
+std::string File::read_json() {
   const std::uint64_t size = size_of(path_);
   const bool binary = size >= 4 && read_bytes(path_, 0, 4) == "glTF";
-  document_ = parse_document(binary ? read_container(size) : read_bytes(path_, 0, size));
+  std::string json = binary ? read_container(size) : read_bytes(path_, 0, size);
+  // Some writers pad a GLB's JSON with zeros in place of spaces.
+  json.erase(json.find_last_not_of('\0') + 1);
+  return json;
 }
 
 // Gives the JSON. The header has 12 bytes, and each chunk starts with its length and its type.
@@ -101,7 +104,7 @@ const File::Store& File::open(const View& view) {
     store.decoded = decode_data(*buffer.uri);
     store.length = store.decoded.size();
   } else {
-    store.file = path_.parent_path() / linked_path(*buffer.uri);
+    store.file = linked_file(*buffer.uri);
     store.length = size_of(store.file);
     name = store.file.string();
   }
@@ -142,12 +145,21 @@ void File::check(int index) {
   }
 }
 
+std::string File::bytes_of(const Store& store, std::uint64_t offset, std::uint64_t length) {
+  return store.file.empty() ? store.decoded.substr(offset, length)
+                            : read_bytes(store.file, store.offset + offset, length);
+}
+
+std::string File::read_view(std::size_t index) {
+  if (index >= document_.views.size()) malformed("its bufferView is out of range");
+  const Extent bytes = locate({static_cast<int>(index), 0, number_format<std::uint8_t>}, 0, 1);
+  return bytes_of(*bytes.store, bytes.offset, document_.views[index].length);
+}
+
 std::vector<double> File::read(const Source& source, std::uint64_t count, std::size_t columns) {
   if (source.view < 0) return std::vector<double>(count * columns);
   const auto [store, offset, length, stride] = locate(source, count, columns);
-  const std::string bytes = store->file.empty()
-                                ? store->decoded.substr(offset, length)
-                                : read_bytes(store->file, store->offset + offset, length);
+  const std::string bytes = bytes_of(*store, offset, length);
   std::vector<double> numbers;
   numbers.reserve(count * columns);
   for (std::size_t row = 0; row < count; ++row) {

@@ -106,7 +106,10 @@ struct Document {
   std::optional<std::vector<int>> scene;  // the roots of the default one
 };
 
-Document parse_document(std::string json);
+Document parse_document(const std::string& json);
+
+// The bytes of a "data:" URI.
+std::string decode_data(std::string_view uri);
 
 // A .gltf or .glb file, whose binary data is read only as accessors ask for it.
 class File {
@@ -119,6 +122,11 @@ class File {
   // Row after row, with sparse values in place and normalized integers scaled. Throws unless the
   // accessor has this shape.
   std::vector<double> read(int index, std::uint64_t count, std::size_t columns);
+  std::string read_view(std::size_t index);
+  // For what the Document leaves out.
+  std::string read_json();
+  // Throws unless the URI names a file in the model's folder or below it.
+  [[nodiscard]] std::filesystem::path linked_file(std::string_view uri) const;
   // The other files that have been opened.
   [[nodiscard]] std::vector<std::filesystem::path> linked_files() const;
 
@@ -139,6 +147,7 @@ class File {
   };
 
   std::string read_container(std::uint64_t size);
+  static std::string bytes_of(const Store& store, std::uint64_t offset, std::uint64_t length);
   const Store& open(const View& view);
   Extent locate(const Source& source, std::uint64_t count, std::size_t columns);
   std::vector<double> read(const Source& source, std::uint64_t count, std::size_t columns);

@@ -251,8 +251,8 @@ Document document_of(const Json& root) {
   for (const Json& item : nodes) {
     const Transform transform = transform_of(item);
     document.nodes.push_back(
-        {item["name"].text(), transform, item["matrix"].numbers_or(compose(transform)), item["children"].indices(nodes.size()),
-         item["mesh"].index_or_none(document.meshes.size()),
+        {item["name"].text(), transform, item["matrix"].numbers_or(compose(transform)),
+         item["children"].indices(nodes.size()), item["mesh"].index_or_none(document.meshes.size()),
          item["skin"].index_or_none(document.skins.size()), item["weights"].numbers(),
          static_cast<bool>(item["extensions"]["EXT_mesh_gpu_instancing"])});
   }
@@ -269,9 +269,7 @@ Document document_of(const Json& root) {
 
 }  // namespace
 
-Document parse_document(std::string json) {
-  // Some writers pad a GLB's JSON with zeros in place of spaces.
-  json.erase(json.find_last_not_of('\0') + 1);
+Document parse_document(const std::string& json) {
   simdjson::dom::parser parser;
   simdjson::dom::element root;
   const simdjson::error_code error = parser.parse(json).get(root);

@@ -230,7 +230,8 @@ void add_influences(File& file, const Primitive& primitive, const Binding& skin,
   mesh.weights.resize(first + 4 * count);
   for (int set = 0; attributes.contains("JOINTS_" + std::to_string(set)); ++set) {
     const std::string number = std::to_string(set);
-    if (set == max_influence_sets) malformed("a primitive has more than " + number + " JOINTS sets");
+    if (set == max_influence_sets)
+      malformed("a primitive has more than " + number + " JOINTS sets");
     if (!attributes.contains("WEIGHTS_" + number)) {
       malformed("a primitive has JOINTS_" + number + " without WEIGHTS_" + number);
     }

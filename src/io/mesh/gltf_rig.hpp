@@ -39,7 +39,8 @@ Skeleton read_skeleton(File& file);
 const std::string& name_of(const Document& document, const Node& node);
 
 // Appends the four strongest joints of each of the primitive's vertices, and their weights.
-void add_influences(File& file, const Primitive& primitive, const Binding& skin, billow::Mesh& mesh);
+void add_influences(File& file, const Primitive& primitive, const Binding& skin,
+                    billow::Mesh& mesh);
 
 // The animations, with each node replaced by its joint.
 std::vector<Clip> read_clips(File& file, const Skeleton& skeleton);

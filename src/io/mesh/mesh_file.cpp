@@ -98,8 +98,13 @@ std::vector<Number> compact(const std::vector<Number>& rows, std::size_t columns
 // The faces of the runs that pass `test`, with their vertices. `whole` is the model's mesh.
 template <class Test>
 Model subset(const Model& model, const Mesh& whole, Test test) {
-  Model part{.corner_uvs = model.corner_uvs, .labels = model.labels, .runs = model.runs,
-             .files = model.files};
+  Model part{.corner_uvs = model.corner_uvs,
+             .labels = model.labels,
+             .runs = model.runs,
+             .files = model.files,
+             .v_down = model.v_down,
+             .materials = model.materials,
+             .libraries = model.libraries};
   Mesh& mesh = part.mesh;
   for (std::size_t i = 0; i < model.runs.size(); ++i) {
     const Run& run = model.runs[i];
@@ -123,6 +128,7 @@ Model subset(const Model& model, const Mesh& whole, Test test) {
   mesh.joints = compact(whole.joints, 4, index);
   mesh.weights = compact(whole.weights, 4, index);
   mesh.rig = whole.rig;
+  part.normals = compact(model.normals, 3, index);
   for (const auto& [name, values] : model.channels) part.channels[name] = compact(values, 1, index);
   for (Run& run : part.runs) {
     for (std::uint32_t& vertex : run.vertices) vertex = index[vertex];
@@ -141,7 +147,8 @@ Model select_parts(const Model& model, const Mesh& mesh, const std::string& part
     for (std::size_t i = 0; i < under.size(); ++i) outside[i] = outside[i] || under[i];
   }
   return subset(model, mesh, [&](const Run& run) {
-    return run.label < 0 ? part.empty() : (part.empty() || inside[run.label]) && !outside[run.label];
+    return run.label < 0 ? part.empty()
+                         : (part.empty() || inside[run.label]) && !outside[run.label];
   });
 }
 

@@ -27,6 +27,21 @@ std::uint64_t size_of(const std::filesystem::path& file) {
   return size;
 }
 
+std::optional<std::filesystem::path> file_in_folder(const std::filesystem::path& model,
+                                                    const std::filesystem::path& name) {
+  namespace fs = std::filesystem;
+  const auto stays_in = [](const fs::path& path) {
+    return !path.empty() && !path.has_root_path() && *path.begin() != "..";
+  };
+  const fs::path below = name.lexically_normal();
+  if (!stays_in(below) || name.string().find('\0') != std::string::npos) return std::nullopt;
+  std::error_code problem;
+  const fs::path folder = fs::canonical(fs::absolute(model).parent_path(), problem);
+  const fs::path reached = fs::weakly_canonical(folder / below, problem);
+  if (problem || !stays_in(reached.lexically_relative(folder))) return std::nullopt;
+  return model.parent_path() / below;
+}
+
 std::string read_bytes(const std::filesystem::path& file, std::uint64_t offset,
                        std::uint64_t count) {
   check_bytes(count);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -28,8 +29,9 @@ struct Run {
   std::size_t first = 0;
   // Readers list those of points and lines; the triangles' are added afterwards.
   std::vector<std::uint32_t> vertices{};
-  bool unread = false;  // it has triangles in the file, but lies outside the part
-  int material = -1;    // among the file's
+  bool unread = false;    // it has triangles in the file, but lies outside the part
+  int material = -1;      // among a glTF's, or in Model::materials
+  bool coloured = false;  // by a glTF's COLOR_0
 };
 
 // A face with more than three corners, which lies in the mesh as a fan until it is triangulated.
@@ -46,6 +48,11 @@ struct Model {
   std::vector<Run> runs{};
   std::map<std::string, std::vector<float>> channels{};
   std::vector<std::filesystem::path> files{};
+  // The rest is only for bakes.
+  std::vector<float> normals{};          // a glTF's, for each vertex; 0 where it has none
+  bool v_down = false;                   // in the UVs
+  std::vector<std::string> materials{};  // an OBJ's usemtl names
+  std::vector<std::string> libraries{};  // and its mtllib lines
 
   [[nodiscard]] std::size_t vertex_count() const { return mesh.positions.size() / 3; }
   [[nodiscard]] std::size_t triangle_count() const { return mesh.triangles.size() / 3; }
@@ -75,6 +82,11 @@ void check_bytes(std::uint64_t bytes);
 
 // The size of a regular file. Anything else, which could block or never end, is refused.
 std::uint64_t size_of(const std::filesystem::path& file);
+
+// A model may come from anyone, so it names only what lies in its own folder or below, and no
+// symbolic link may lead out. The file need not exist.
+std::optional<std::filesystem::path> file_in_folder(const std::filesystem::path& model,
+                                                    const std::filesystem::path& name);
 
 // Throws if the file ends first.
 std::string read_bytes(const std::filesystem::path& file, std::uint64_t offset,

@@ -1,4 +1,5 @@
-// Wavefront OBJ. Statements that do not shape or name the mesh, such as mtllib, are passed over.
+// Wavefront OBJ. Statements that do not shape the mesh or name its parts and materials are
+// passed over.
 #include <array>
 #include <cmath>
 #include <utility>
@@ -63,6 +64,10 @@ class ObjReader {
       while (text_.more()) model_.runs.back().vertices.push_back(read_corner().vertex);
     } else if (keyword == "o" || keyword == "g") {
       read_name(keyword == "o");
+    } else if (keyword == "usemtl") {
+      use_material(text_.phrase());
+    } else if (keyword == "mtllib") {
+      model_.libraries.emplace_back(text_.phrase());
     }
   }
 
@@ -149,7 +154,19 @@ class ObjReader {
       if (const std::string_view word = words.word(); word != group_)
         label = add_label(word, label);
     }
-    model_.runs.push_back({label, model_.triangle_count()});
+    model_.runs.push_back(
+        {.label = label, .first = model_.triangle_count(), .material = last.material});
+  }
+
+  void use_material(std::string_view name) {
+    const auto [found, is_new] = materials_.try_emplace(name, materials_.size());
+    if (is_new) model_.materials.emplace_back(name);
+    const Run& last = model_.runs.back();
+    if (last.first < model_.triangle_count() || !last.vertices.empty()) {
+      group_is_new_ = false;
+      model_.runs.push_back({last.label, model_.triangle_count()});
+    }
+    model_.runs.back().material = found->second;
   }
 
   void gather_uvs() {
@@ -168,6 +185,7 @@ class ObjReader {
   std::vector<Corner> face_;
   Highest highest_vertex_{"v"};
   Highest highest_uv_{"vt"};
+  std::map<std::string_view, int> materials_;
   int object_ = -1;
   std::string_view group_;
   bool group_is_new_ = false;
