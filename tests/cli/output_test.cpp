@@ -83,6 +83,40 @@ TEST_CASE("a signal ends a run and leaves the earlier output") {
   }
 }
 
+TEST_CASE("a bake that is interrupted, or cannot be written, leaves the earlier one") {
+  const Scratch scratch;
+  scratch.write("in/a.obj",
+                "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 0 1\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n");
+  scratch.write("in/a.mtl", "newmtl m\nmap_Kd p.png\n");
+  scratch.write("in/p.png", "\x89PNG and enough to be an image");
+  scratch.write("in/s.toml", "frames = 1\n[[cloth]]\nmesh = 'a.obj'\npins = [0]\n[[lattice]]\n");
+  const auto all_files = [&] {
+    std::map<std::string, std::size_t> hashes;
+    for (const std::string& name : scratch.names())
+      hashes[name] = std::hash<std::string>()(contents(name));
+    return hashes;
+  };
+  for (const char* out : {"out.glb", "out.usda", "out.pc2", "out.obj"}) {
+    CAPTURE(out);
+    const Names run{"run", "in/s.toml", "--backend", "cpu", "--threads", "2", "--out", out};
+    run_cleanly(run);
+    const auto earlier = all_files();
+    check_failure(run_billow(run, {.shell = "ulimit -f 8"}), 1, {"cannot write out"});
+
+    Names endless = run;
+    endless.insert(endless.end(), {"--frames", "1e8", "--every", "1e7"});
+    Running running(endless);
+    // Its own files, and the hidden folder of those that go with it.
+    const std::size_t hidden = fs::path(out) == "out.usda" ? 3 : fs::path(out) == "out.obj" ? 2 : 1;
+    for (int wait = 0; wait < 6000 && scratch.names().size() < earlier.size() + hidden; ++wait) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    running.send(SIGINT);
+    CHECK(running.wait().status == 128 + SIGINT);
+    CHECK(all_files() == earlier);
+  }
+}
+
 TEST_CASE("a failed write leaves the earlier output") {
   const Scratch scratch;
   scratch.write("out.npy", "earlier output");

@@ -1,5 +1,6 @@
 // An OBJ's .mtl files, as glTF materials.
 #include <cmath>
+#include <set>
 
 #include "bake/library.hpp"
 #include "bake/text.hpp"

@@ -1,6 +1,7 @@
 // A body as a bake shows it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <span>
