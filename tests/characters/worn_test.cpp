@@ -68,12 +68,13 @@ TEST_CASE("the skin comes from the joint, the cloth's own weights or the nearest
     INFO(backend.name);
     World world(std::vector<BodyDef>{post("bow"), nearest, on_hips, own}, backend.options);
     world.step(frame_time, 15);
-    CHECK(miss(world, world.bodies()[1], count, [](Double3 p) {
-            const Double3 turned = bowed(p, 0.3);
-            const double chest = std::clamp(2 * p[1] - 1.5, 0.0, 1.0);
-            for (int k = 0; k < 3; ++k) p[k] += chest * (turned[k] - p[k]);
-            return p;
-          }) < 1e-5);
+    const auto blended = [](Double3 p) {
+      const Double3 turned = bowed(p, 0.3);
+      const double chest = std::clamp(2 * p[1] - 1.5, 0.0, 1.0);
+      for (int k = 0; k < 3; ++k) p[k] += chest * (turned[k] - p[k]);
+      return p;
+    };
+    CHECK(miss(world, world.bodies()[1], count, blended) < 1e-5);
     CHECK(miss(world, world.bodies()[2], count, [](Double3 p) { return p; }) < 1e-5);
     CHECK(miss(world, world.bodies()[3], count, [](Double3 p) { return bowed(p, 0.3); }) < 1e-5);
   }
