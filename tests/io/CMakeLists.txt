@@ -2,8 +2,8 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 billow_test(io
   atomic_file_test.cpp
-  character_scene_test.cpp
   bake_test.cpp
+  character_scene_test.cpp
   cloth_scene_test.cpp
   gltf_rig_test.cpp
   gltf_test.cpp

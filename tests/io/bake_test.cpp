@@ -163,6 +163,35 @@ velocity = [0, -15, 0]
   CHECK(contents("out.usda").find("def Mesh") == contents("out.usda").rfind("def Mesh"));
 }
 
+TEST_CASE("bake: a fine mesh is written in its cloth's place, and bodies share a material") {
+  const Scratch scratch;
+  scratch.write("in/a.obj", replaced(square, "9 9 9", "0.5 0 0.5"));
+  scratch.write("in/a.mtl", "newmtl front\nKd 1 0 0\nnewmtl back\nKd 0 0 1\n");
+  scratch.write("coarse.obj", "v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3 4\n");
+  bake(io::open_glb_sink, "out.glb",
+       "frames = 1\n[[collider]]\nmesh = 'in/a.obj'\ntranslate = [0, -5, 0]\n"
+       "[[cloth]]\nmesh = 'coarse.obj'\ndetail = 'in/a.obj'\n");
+  const json glb = json_of("out.glb");
+  const int positions = glb["meshes"][0]["primitives"][0]["targets"][0]["POSITION"];
+  // The file's five vertices, and a copy of the one with two UVs.
+  CHECK(glb["accessors"][positions]["count"] == 6);
+  CHECK(glb["materials"].size() == 2);
+  CHECK(glb["meshes"][1]["primitives"][1]["material"] == 1);
+}
+
+TEST_CASE("bake: a glTF's vertex colours are kept unless they are weights") {
+  const Scratch scratch;
+  Gltf gltf({0, 0, 0, 1, 0, 0, 0, 0, 1});
+  const Floats colours{1, 0.25, 0, 0, 0.5, 0, 0, 0.75, 0};
+  gltf.primitive()["attributes"]["COLOR_0"] = gltf.add(colours, "VEC3");
+  scratch.write("a.glb", gltf.glb());
+  const std::string scene = "frames = 0\n[[cloth]]\nmesh = 'a.glb'\n";
+  bake(io::open_glb_sink, "out.glb", scene);
+  CHECK(channel(io::MeshFile("out.glb"), "green") == Floats{0.25, 0.5, 0.75});
+  bake(io::open_glb_sink, "out.glb", scene + "pins = { weights = 'red' }");
+  CHECK(!json_of("out.glb")["meshes"][0]["primitives"][0]["attributes"].contains("COLOR_0"));
+}
+
 TEST_CASE("bake: the back of a two-sided sheet has its own normals") {
   const Scratch scratch;
   scratch.write("in/a.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\nf 1 3 2\n");

@@ -86,6 +86,7 @@ struct MaterialReader::Impl {
   Materials result{};
   std::map<fs::path, Source> sources{};
   std::map<std::tuple<Source*, int, bool, bool, std::string>, int> known{};
+  std::map<std::string, int> by_text{};  // different uses often give the same material
   std::vector<TextureMap> maps{};  // of each texture
   std::set<std::string> extensions{};
   UniqueNames names{};
@@ -154,8 +155,11 @@ struct MaterialReader::Impl {
     if (!extension.empty()) extensions.insert(extension);
     TextureMap map{chosen, {wrap_repeat, wrap_repeat}};
     if (json.contains("sampler")) {
-      Json sampler = source.library.gltf.at("samplers").at(json.at("sampler").get<std::size_t>());
-      sampler.erase("extensions");
+      const Json& given = source.library.gltf.at("samplers").at(json.at("sampler").get<std::size_t>());
+      Json sampler = Json::object();
+      for (const char* key : {"magFilter", "minFilter", "wrapS", "wrapT"}) {
+        if (given.contains(key)) sampler[key] = given.at(key).get<int>();
+      }
       map.wrap = {sampler.value("wrapS", wrap_repeat), sampler.value("wrapT", wrap_repeat)};
       copy["sampler"] = result.samplers.size();
       result.samplers.push_back(text_of(sampler));
@@ -267,6 +271,8 @@ int MaterialReader::add(const MaterialUse& use) {
     impl_->attempt(*source, "material " + std::to_string(use.material),
                    [&] { material = impl_->copy_material(*source, use); });
   }
+  found->second = impl_->by_text.try_emplace(material.gltf, list.size()).first->second;
+  if (found->second < std::ssize(list)) return found->second;
   material.name = impl_->names.take(material.name.empty() ? "material" : plain_word(material.name));
   list.push_back(std::move(material));
   return found->second;
