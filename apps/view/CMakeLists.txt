@@ -13,6 +13,7 @@ add_executable(billow-view
   parameter_widgets.cpp
   pointer.cpp
   readout.cpp
+  reloading.cpp
   session.cpp
   viewer.cpp
   window.cpp)

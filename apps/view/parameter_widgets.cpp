@@ -186,7 +186,7 @@ bool fits_shape(const Parameter& parameter, const BodyDef& def) {
 // False for the keys of clips and of a wearer, where there is none.
 bool fits_character(std::string_view name, const BodyDef& running) {
   if (const auto* cloth = std::get_if<ClothDef>(&running))
-    return name != "joint" || !cloth->worn_by.empty();
+    return !cloth->worn_by.empty() || (name != "worn_by" && name != "joint" && name != "backstop");
   const Rig* rig = rig_of(running);
   return (rig != nullptr && !rig->clips.empty()) || !(name.starts_with("clip") || name == "loop");
 }

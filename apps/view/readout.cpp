@@ -29,7 +29,7 @@ std::string range_of(const std::vector<double>& numbers) {
 }
 
 std::uint64_t triangle_count(const ClothDef& def) {
-  if (def.mesh) return def.mesh->triangles.size() / 3;
+  if (def.mesh || def.detail) return mesh_of(def)->triangles.size() / 3;
   return std::uint64_t{2} * (def.sheet_vertices[0] - 1) * (def.sheet_vertices[1] - 1);
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "reloading.hpp"
+
 namespace billow::app {
 namespace {
 
@@ -46,23 +48,6 @@ bool goes_on(const io::SceneBody& from, const io::SceneBody& to) {
   return std::ranges::none_of(parameters(to.def), [&](const Parameter& key) {
     return key.restarts && get_parameter(from.def, key.name) != get_parameter(to.def, key.name);
   });
-}
-
-// A mesh or weights that were read again would count as new, and restart the cloth.
-void keep_unchanged_files(io::SceneBody& fresh, const io::SceneBody& old) {
-  auto* cloth = std::get_if<ClothDef>(&fresh.def);
-  if (cloth == nullptr) return;
-  if (fresh.mesh && old.mesh && fresh.mesh->part() == old.mesh->part() &&
-      std::ranges::equal(fresh.mesh->files(), old.mesh->files())) {
-    const Mesh& a = *fresh.mesh->mesh();
-    const Mesh& b = *old.mesh->mesh();
-    if (a.positions == b.positions && a.triangles == b.triangles && a.uvs == b.uvs) {
-      fresh.mesh = old.mesh;
-      cloth->mesh = old.mesh->mesh();
-    }
-  }
-  if (std::ranges::equal(cloth->pin_weights.values(), old.pins.weights.values()))
-    cloth->pin_weights = fresh.pins.weights = old.pins.weights;
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ Bounds bounds_of(std::span<const float> positions);
 Bounds lattice_bounds(const LatticeDef& def);
 
 // Where a cloth starts, with room for it to hang from its pins or, without any, to begin to fall.
-Bounds cloth_bounds(const ClothDef& def);
+Bounds cloth_bounds(ClothDef def);
 
 // True for a plane that faces straight up.
 bool is_floor(const Solid& solid);

@@ -42,8 +42,9 @@ ClothLayer::ClothLayer(NativeDevice& device) : device_(device) {
 }
 
 const ClothLayer::Pattern& ClothLayer::pattern_of(const ClothDef& def) {
-  Pattern& pattern = def.mesh ? patterns_[{def.mesh, {}, {}}]
-                              : patterns_[{nullptr, def.sheet_size, def.sheet_vertices}];
+  const SharedMesh& shown = def.detail ? def.detail : def.mesh;
+  Pattern& pattern =
+      shown ? patterns_[{shown, {}, {}}] : patterns_[{nullptr, def.sheet_size, def.sheet_vertices}];
   if (pattern.triangles.empty()) {
     const SharedMesh mesh = mesh_of(def);
     pattern.rest.assign(device_, mesh->positions);

@@ -120,7 +120,9 @@ Bounds lattice_bounds(const LatticeDef& def) {
   return bounds;
 }
 
-Bounds cloth_bounds(const ClothDef& def) {
+Bounds cloth_bounds(ClothDef def) {
+  // Pins are vertices of the mesh that is simulated.
+  def.detail = nullptr;
   const std::vector<float> start = start_positions(def);
   Bounds bounds = bounds_of(start);
   const Point way = trailing(def);
@@ -179,7 +181,10 @@ Float3 Tracker::advance(const World& world, double elapsed) {
   const Point now{(bounds->low[0] + bounds->high[0]) / 2, 0,
                   (bounds->low[2] + bounds->high[2]) / 2};
   const Point before = middle_ ? to_point(*middle_) : now;
-  const Point step = (now - before) * (1 - std::exp(-std::max(elapsed, 0.0) / lag));
+  // Limbs that swing on the spot stay within this.
+  const double slack = longest_side(*bounds) / 10;
+  const double beyond = 1 - slack / std::max({prepare::length(now - before), slack, 1e-30});
+  const Point step = (now - before) * (beyond * (1 - std::exp(-std::max(elapsed, 0.0) / lag)));
   middle_ = to_float3(before + step);
   return to_float3(step);
 }

@@ -1,6 +1,7 @@
 // Picking and dragging cloth.
 #include <algorithm>
 #include <limits>
+#include <ranges>
 
 #include "billow/view.hpp"
 #include "billow/world.hpp"
@@ -82,11 +83,20 @@ Leash::Leash(const ClothDef& def, std::span<const float> positions, std::size_t 
   const std::vector<std::uint32_t> pins = pins_of(def);
   if (pins.empty() || def.pin_velocity != Float3{}) return;
   const std::vector<float> start = start_positions(def);
-  const auto apart = [&](std::span<const float> places, std::size_t pin) {
-    return prepare::length(point_at(places, vertex) - point_at(places, pin));
+  ClothDef coarse = def;
+  coarse.detail = nullptr;
+  const std::vector<float> pinned = start_positions(coarse);
+  const auto apart = [&](std::span<const float> places, std::size_t other) {
+    return prepare::length(point_at(places, vertex) - point_at(places, other));
   };
-  const std::size_t pin =
-      std::ranges::min(pins, {}, [&](std::size_t each) { return apart(start, each); });
+  const Point anchor =
+      point_at(pinned, std::ranges::min(pins, {}, [&](std::size_t each) {
+                 return prepare::length(point_at(start, vertex) - point_at(pinned, each));
+               }));
+  // With `detail`, one of the vertices that are shown stands in for the pin.
+  const std::size_t pin = std::ranges::min(
+      std::views::iota(std::size_t{0}, start.size() / 3), {},
+      [&](std::size_t each) { return prepare::length(point_at(start, each) - anchor); });
   pin_ = to_float3(point_at(positions, pin));
   length_ = std::max(stretch * apart(start, pin), apart(positions, pin));
 }

@@ -127,6 +127,27 @@ TEST_CASE("the camera takes in a whole character, stands it on the ground and tr
     world.step(frame_time);
     travelled += tracker.advance(world, frame_time)[2];
   }
-  // It lags by a quarter of a second.
-  CHECK(travelled == doctest::Approx(2 * 1.75).epsilon(0.02));
+  // It lags by a quarter of a second, and a tenth of the height.
+  CHECK(travelled == doctest::Approx(2 * 1.75 - 0.16).epsilon(0.02));
+}
+
+TEST_CASE("a cloth with detail is drawn, framed and leashed as the same cloth without") {
+  ClothDef plain{.sheet_vertices = {3, 3}, .rotate = {90, 0, 0}, .pins = {2}, .gravity = {}};
+  ClothDef detailed = plain;
+  detailed.detail = mesh_of(ClothDef{.sheet_vertices = {9, 9}});
+  for (const Backend backend : {Backend::cpu, Backend::gpu}) {
+    plain.translate[0] = -1;
+    detailed.translate[0] = 1;
+    World world = world_of({plain, detailed}, backend);
+    const Image image = picture(world, front_view(1));
+    for (const float y : {-0.45F, 0.45F}) {
+      for (const float x : {-1.45F, -0.55F, 0.55F, 1.45F})
+        CHECK(image.at(pixel_of(front_view(1), {x, y, 0}))[0] > 100);
+    }
+  }
+  plain.translate = detailed.translate;
+  CHECK(cloth_bounds(detailed).low == cloth_bounds(plain).low);
+  // Both hold the middle.
+  const Float3 reach = Leash(plain, start_positions(plain), 4).limit({0, -9, 0});
+  CHECK(Leash(detailed, start_positions(detailed), 40).limit({0, -9, 0}) == reach);
 }

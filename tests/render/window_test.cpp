@@ -252,9 +252,9 @@ TEST_CASE("a fabric's number starts from its preset's, and a cloth scene is save
   Desktop desktop(640, 960);
   desktop.open({"view", "s.toml", "--size", "640x960", "--backend", "cpu"});
   constexpr Float2 cpu_button{525, 90};
-  constexpr Float2 density_switch{468, 454};
-  constexpr Float2 end_of_weft{611, 482};
-  constexpr Float2 save_button{605, 825};
+  constexpr Float2 density_switch{468, 482};
+  constexpr Float2 end_of_weft{611, 510};
+  constexpr Float2 save_button{605, 853};
   REQUIRE(desktop.shows([=](const Image& image) { return image.at(cpu_button)[1] > 70; }));
   desktop.click(density_switch);
   desktop.click(end_of_weft);
@@ -270,4 +270,35 @@ TEST_CASE("a fabric's number starts from its preset's, and a cloth scene is save
   cloth.stretch = WarpWeft(wool.stretch.warp, 1e5);
   CHECK(saved.bodies.at(0).def == BodyDef(cloth));
   CHECK(saved.bodies.at(1).def == first.bodies[1].def);
+}
+
+TEST_CASE("a character plays its clip, and its scene is settled after a reset and a reload") {
+  const Scratch scratch;
+  // The sheet starts level, and so edge on. It has hung down by the time that it is shown.
+  const std::string scene =
+      "settle = 1\n[[collider]]\nmesh = 'figure'\nfineness = 0\nname = 'figure'\nclip = 'Run'\n"
+      "solid = false\n[[cloth]]\nsheet = { size = [0.6, 0.6], vertices = [3, 3] }\n"
+      "translate = [0, 1.5, 0.7]\npins = [0, 1, 2]\ndamping = 8\n";
+  scratch.write("s.toml", scene + "fabric = 'flag-nylon'\n");
+  Desktop desktop(480, 360);
+  desktop.open({"view", "s.toml", "--size", "480x360", "--backend", "cpu"});
+  desktop.input("mousemove 5 355 key h");
+  const auto count = [](const Image& image, int channel) {
+    int found = 0;
+    for (std::size_t i = 0; i < image.rgba.size(); i += 4)
+      found +=
+          int{image.rgba[i + channel] > 60 && image.rgba[i + channel] > 1.6 * image.rgba[i + 1]};
+    return found;
+  };
+  const auto hangs = [&](int channel) {
+    return [=](const Image& image) { return count(image, channel) > 2000; };
+  };
+  REQUIRE(desktop.shows(hangs(0)));
+  const Image first = desktop.screen();
+  REQUIRE(desktop.shows([&](const Image& image) { return image.rgba != first.rgba; }));
+
+  desktop.input("key space key r");
+  scratch.write("s.toml", scene + "fabric = 'denim'\n");
+  REQUIRE(desktop.shows(hangs(2)));
+  check_clean_exit(desktop.quit());
 }
