@@ -35,7 +35,9 @@ endforeach()
 add_executable(billow
   engine/browser_device.cpp
   engine/calls.cpp
+  engine/character_exports.cpp
   engine/cloth_exports.cpp
+  engine/meshes.cpp
   engine/vertices.cpp
   engine/viewer_exports.cpp
   engine/world_exports.cpp)
@@ -44,5 +46,14 @@ billow_embed(billow billow::web::shaders engine/cloth_shading.wgsl engine/lattic
 target_link_libraries(billow PRIVATE billow_internal)
 target_link_options(billow PRIVATE --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH
   -sMAXIMUM_MEMORY=2GB -sINITIAL_HEAP=1MB -sSTACK_SIZE=1MB)
+
+# The module is downloaded, so only the loops over every vertex in a frame are compiled for speed.
+foreach(target billow billow_core)
+  get_target_property(folder ${target} SOURCE_DIR)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources EXCLUDE REGEX "^cpu/|vertices\\.cpp|view_meshes\\.cpp")
+  list(TRANSFORM sources PREPEND ${folder}/ REGEX "^[^/]")
+  set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS -Oz)
+endforeach()
 
 add_custom_target(billow-web ALL DEPENDS billow tables.ts)

@@ -21,6 +21,22 @@ export async function playBillow(scene, substeps) {
   return result;
 }
 
+/** Milliseconds a frame of the walk scene's skirt on its figure, in Node or in a page. */
+export async function timeSkirt({ skirt, figure }) {
+  const world = await (await import('billow-physics')).createWorld({ backend: 'cpu' });
+  world.add('collider', figure);
+  const cloth = world.add('cloth', skirt);
+  world.settle(1);
+  const frames = 180;
+  const start = performance.now();
+  world.step(1 / 60, frames);
+  const ms = (performance.now() - start) / frames;
+  const { crossings, sunken } = await world.contacts();
+  const result = { ms, vertices: cloth.count, ...cloth.report(), crossings, sunken };
+  world.dispose();
+  return result;
+}
+
 /** The fewest substeps near `guess` that pass, and a function that gives their ms a frame. */
 export async function cheapest(playAt, guess) {
   const passes = async (substeps) => (await playAt(substeps)).passes;

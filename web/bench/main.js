@@ -7,9 +7,10 @@ import { gzipSync } from 'node:zlib';
 import { createWorld } from 'billow-physics';
 
 import { playJolt } from '../../bench/peers/jolt.js';
+import { readScene } from '../scripts/scenes.js';
 import { launch, root, serve, withPage } from '../tests/support/browser.js';
 import { addView, waitForSteps } from '../tests/support/view.js';
-import { cheapest, playBillow } from './cloth.js';
+import { cheapest, playBillow, timeSkirt } from './cloth.js';
 
 const rounds = 7;
 const roundTime = 60; // ms
@@ -132,12 +133,42 @@ async function cloth() {
   }
 }
 
+async function character(page) {
+  heading(
+    'A skirt on a walking figure, with self-collision, one thread, ms a frame',
+    'Vertices',
+    'Substeps',
+    'Crossings and sunken vertices at the end',
+    'Node',
+    'Chromium',
+  );
+  const { cloths, colliders } = readScene('walk');
+  const job = { skirt: cloths[0], figure: colliders[0] };
+  let last;
+  const [node, chromium] = await race(
+    [
+      async () => (last = await timeSkirt(job)).ms,
+      async () => (await page.evaluate(timeSkirt, job)).ms,
+    ],
+    3,
+  );
+  const { vertices, substeps, crossings, sunken } = last;
+  row(
+    vertices,
+    substeps,
+    crossings + sunken,
+    node.text,
+    verdict(chromium.text, 8, chromium.ms <= 8),
+  );
+}
+
 function sizes() {
   heading('Size, KB gzipped', 'File', 'Size');
   const size = (file) => Math.ceil(gzipSync(readFileSync(join(root, file))).length / 1000);
   const module = size('build/web/billow.wasm');
   row('The WebAssembly module', verdict(module, 250, module <= 250));
   row('billow-view.js, with the module and three.js', size('web/dist/billow-view.js'));
+  row('billow-loaders.js', size('web/dist/billow-loaders.js'));
 }
 
 /** Bytes that the scripts in `folder` allocate during `action`, collected or not. */
@@ -182,6 +213,29 @@ async function packageAllocation(page, backend) {
   return Math.round((await allocated(page, '/web/dist/', run)) / frames);
 }
 
+async function characterAllocation(page, backend) {
+  await page.evaluate(async (backend) => {
+    const { createWorld, ObjectCollider } = await import('billow-physics/three');
+    const { Bone, BoxGeometry, Mesh, PlaneGeometry, WebGPURenderer } = await import('three/webgpu');
+    const world = await createWorld(new WebGPURenderer(), { backend });
+    const cape = new Mesh(new PlaneGeometry().translate(0, 0, 1));
+    const hero = new Mesh(new BoxGeometry()).add(new Bone().add(cape));
+    const { geometry } = new ObjectCollider(world, hero).wear(cape, { pins: [0, 1], substeps: 1 });
+    globalThis.render = async (frames) => {
+      for (let frame = 0; frame < frames; ++frame) {
+        hero.position.x = Math.sin(frame / 100);
+        world.step(1 / 60);
+        geometry.update();
+      }
+      await world.finish();
+    };
+    await render(5000);
+  }, backend);
+  const frames = 2000;
+  const run = () => page.evaluate((frames) => render(frames), frames);
+  return Math.round((await allocated(page, '/web/dist/', run)) / frames);
+}
+
 async function elementAllocation(page, backend) {
   await addView(page, { backend, settings: 'cols=8&rows=8&substeps=2' });
   await waitForSteps(page, 600);
@@ -203,10 +257,12 @@ try {
   console.log(`Chromium ${browser.version()}, Node ${process.versions.node}`);
   await open('plain', speed);
   await cloth();
+  await open('plain', character);
   sizes();
   heading('JavaScript heap, bytes a frame', 'Work', 'WebAssembly', 'WebGPU');
   for (const [work, name, measure] of [
     ['set, grab, step and update a BodyMesh', 'plain', packageAllocation],
+    ['step a cape on an ObjectCollider', 'plain', characterAllocation],
     ['A whole frame of the element, with three.js', 'view', elementAllocation],
   ]) {
     const cells = [];

@@ -8,6 +8,7 @@
 
 #include "billow/billow.hpp"
 #include "billow/look.hpp"
+#include "billow/shapes.hpp"
 
 namespace billow {
 namespace {
@@ -45,6 +46,10 @@ TypeNames names_of(const Parameter& parameter) {
       return {"array", "Numbers"};
     case ParameterType::mesh:
       return {"mesh", "MeshData"};
+    case ParameterType::flag:
+      return {"flag", "boolean"};
+    case ParameterType::text:
+      return {"text", "string"};
   }
   return {};
 }
@@ -150,6 +155,12 @@ void print_tables(std::ostream& out) {
   out << "};\n\n";
 }
 
+void print_shapes(std::ostream& out) {
+  out << "export const defaultFineness = " << default_fineness << ";\nexport type BuiltinName =";
+  for (const std::string_view name : builtin_mesh_names()) out << " | " << std::quoted(name);
+  out << ";\n\n";
+}
+
 void print_look(std::ostream& out) {
   out << "export const look = { ";
   PRINT_MEMBER(look::, particle_slow);
@@ -186,6 +197,7 @@ int main(int argc, char** argv) try {
       << "export const version = " << std::quoted(billow::version()) << ";\n\n";
   billow::print_types(out);
   billow::print_tables(out);
+  billow::print_shapes(out);
   billow::print_look(out);
   out.close();
   return out ? 0 : 1;

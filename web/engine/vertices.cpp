@@ -163,8 +163,9 @@ class Vertices {
  private:
   // A vertex whose corners differ takes those of its last.
   void write_mesh_uvs(float* out) const {
-    const auto& [positions, triangles, uvs] = *mesh_;
-    std::fill_n(out, positions.size() / 3 * 2, 0.0F);
+    const std::vector<std::uint32_t>& triangles = mesh_->triangles;
+    const std::vector<float>& uvs = mesh_->uvs;
+    std::fill_n(out, mesh_->positions.size() / 3 * 2, 0.0F);
     if (uvs.size() != 2 * triangles.size()) {
       std::ranges::copy(uvs, out);
       return;
@@ -206,8 +207,9 @@ class Vertices {
       const auto offset = static_cast<std::uint32_t>(pass().part().offset);
       layout.streams = pass().run({{offset, layout.count}, lead});
     }
-    const Int2 sheet = def.mesh ? Int2{} : def.sheet_vertices;
-    if (sheet != sheet_ || (def.mesh && def.mesh != mesh_)) {
+    const bool given = def.mesh || def.detail;
+    const Int2 sheet = given ? Int2{} : def.sheet_vertices;
+    if (sheet != sheet_ || (given && mesh_of(def) != mesh_)) {
       mesh_ = mesh_of(def);
       sheet_ = sheet;
       ++layout.revision;

@@ -45,6 +45,10 @@ BILLOW_EXPORT(clock_advance) int clock_advance(Viewer* viewer, double elapsed, d
   return steps;
 }
 
+BILLOW_EXPORT(world_has_moving_mesh) bool world_has_moving_mesh(const World* world) {
+  return has_moving_mesh(*world);
+}
+
 BILLOW_EXPORT(camera_frame)
 int camera_frame(Viewer* viewer, const World* world, std::uint32_t lattice) {
   return guarded([&] {

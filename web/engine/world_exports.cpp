@@ -9,6 +9,7 @@
 #include "billow/billow.hpp"
 #include "browser_device.hpp"
 #include "calls.hpp"
+#include "meshes.hpp"
 
 BILLOW_IMPORT(take_flag) void take_flag(bool flag);
 BILLOW_IMPORT(take_array) void take_array(const float* numbers, std::size_t count);
@@ -29,27 +30,8 @@ struct Give {
   void operator()(const SharedArray& array) const {
     take_array(array.values().data(), array.values().size());
   }
-  void operator()(const SharedMesh& mesh) const {
-    give_mesh(mesh->positions, mesh->triangles, mesh->uvs);
-  }
+  void operator()(const SharedMesh& mesh) const { give_mesh(*mesh); }
 };
-
-// Cloths share their preparation and their dispatches when they have one pointer to a mesh.
-// JavaScript's arrays can change under the same object, so meshes are told apart by their numbers.
-SharedMesh shared_mesh(Mesh mesh) {
-  static std::vector<std::weak_ptr<const Mesh>> known;
-  std::erase_if(known, [](const auto& each) { return each.expired(); });
-  for (const auto& each : known) {
-    SharedMesh other = each.lock();
-    if (other->positions == mesh.positions && other->triangles == mesh.triangles &&
-        other->uvs == mesh.uvs) {
-      return other;
-    }
-  }
-  SharedMesh shared = std::make_shared<const Mesh>(std::move(mesh));
-  known.push_back(shared);
-  return shared;
-}
 
 // Leaves the draft empty, so that it does not keep a large array alive.
 BodyDef take_draft() {
@@ -93,17 +75,13 @@ BILLOW_EXPORT(stage_array) int stage_array(std::size_t count) {
   });
 }
 
-// The three arrays lie one after another at `words`.
-BILLOW_EXPORT(stage_mesh)
-int stage_mesh(const void* words, std::size_t coordinates, std::size_t indices, std::size_t uvs) {
-  return guarded([&] {
-    const auto* positions = static_cast<const float*>(words);
-    const auto* triangles = static_cast<const std::uint32_t*>(words) + coordinates;
-    const float* first_uv = positions + coordinates + indices;
-    staged_value = shared_mesh({{positions, positions + coordinates},
-                                {triangles, triangles + indices},
-                                {first_uv, first_uv + uvs}});
-  });
+BILLOW_EXPORT(stage_mesh) int stage_mesh() {
+  return guarded([] { staged_value = take_built_mesh(); });
+}
+
+// The mesh whose name is the staged key.
+BILLOW_EXPORT(stage_builtin) int stage_builtin(double fineness) {
+  return guarded([&] { staged_value = shared_builtin(staged_key, whole("fineness", fineness)); });
 }
 
 // `kind` counts in default_definitions().

@@ -19,26 +19,32 @@ for (const file of readdirSync(join(dist, 'element'))) {
   if (!['billow-view.d.ts', 'stats.d.ts'].includes(file)) rmSync(join(dist, 'element', file));
 }
 
-// The element is one file with all it needs, so that a page needs no import map.
-await build({
-  input: join(web, 'src/element/billow-view.ts'),
-  moduleTypes: { '.css': 'text', '.html': 'text' },
-  // three.js warns when it finds this mark of another copy. This copy shares nothing with a page's.
-  plugins: [
-    {
-      name: 'private-three',
-      transform: {
-        filter: { id: /three\.core\.js$/ },
-        handler: (code) => code.replaceAll('window.__THREE__', '({}).revision'),
+// The element is one file with all it needs, so that a page needs no import map. The loaders of mesh
+// files are another, which it fetches when a visitor first opens one.
+const bundles = ['billow-view.js', 'billow-loaders.js'];
+for (const file of bundles) {
+  await build({
+    input: join(web, 'src/element', file.replace(/js$/, 'ts')),
+    external: ['./billow-loaders.js'],
+    makeAbsoluteExternalsRelative: false,
+    moduleTypes: { '.css': 'text', '.html': 'text' },
+    // three.js warns when it finds this mark of another copy. These share nothing with a page's.
+    plugins: [
+      {
+        name: 'private-three',
+        transform: {
+          filter: { id: /three\.core\.js$/ },
+          handler: (code) => code.replaceAll('window.__THREE__', '({}).revision'),
+        },
       },
+    ],
+    output: {
+      file: join(dist, file),
+      minify: true,
+      postBanner: `/*! Billow (MIT), with ${bundled.join(', ')}: see THIRD-PARTY.txt */`,
     },
-  ],
-  output: {
-    file: join(dist, 'billow-view.js'),
-    minify: true,
-    postBanner: `/*! Billow (MIT), with ${bundled.join(', ')}: see THIRD-PARTY.txt */`,
-  },
-});
+  });
+}
 
 const notices = bundled.map((name) => {
   const folder = join(web, 'node_modules', name);
@@ -53,7 +59,7 @@ writeFileSync(join(dist, 'THIRD-PARTY.txt'), notices.join(`\n${'-'.repeat(80)}\n
 cpSync(join(root, 'LICENSE'), join(web, 'LICENSE'));
 
 cpSync(join(web, 'demo'), site, { recursive: true });
-for (const file of ['billow-view.js', 'THIRD-PARTY.txt']) {
+for (const file of [...bundles, 'THIRD-PARTY.txt']) {
   cpSync(join(dist, file), join(site, file));
 }
 

@@ -19,13 +19,13 @@ writeFileSync(
   `export const packedModule: string = '${packed.toString('base64')}';\n`,
 );
 
-const shown = ['flag', 'curtain', 'tablecloth', 'fabrics'];
+const shown = ['flag', 'walk', 'curtain', 'tablecloth', 'pile', 'towel', 'fabrics'];
 const scenes = Object.fromEntries(shown.map((name) => [name, readScene(name)]));
 writeFileSync(
   join(generated, 'scenes.ts'),
   `import type { BodyOptions } from '../body.js';
 
-interface Scene { cloths: BodyOptions<'cloth'>[]; colliders: BodyOptions<'collider'>[] }
-export const clothScenes: Record<'${shown.join("' | '")}', Scene> = ${JSON.stringify(scenes)};
+export interface ClothSceneData { settle: number; cloths: BodyOptions<'cloth'>[]; colliders: BodyOptions<'collider'>[] }
+export const clothScenes: Record<'${shown.join("' | '")}', ClothSceneData> = ${JSON.stringify(scenes)};
 `,
 );

@@ -5,12 +5,13 @@ import { join } from 'node:path';
 
 import { parse } from 'smol-toml';
 
-function clothOf({ sheet, pins, fabric, ...rest }) {
+function clothOf({ sheet, mesh, fineness, pins, fabric, ...rest }) {
   const { like, ...own } = typeof fabric === 'string' ? { like: fabric } : { ...fabric };
   const held = pins?.region ? { pin_region: [...pins.region.min, ...pins.region.max] } : { pins };
   return {
-    sheet_size: sheet.size,
-    sheet_vertices: sheet.vertices,
+    sheet_size: sheet?.size,
+    sheet_vertices: sheet?.vertices,
+    mesh: mesh && { builtin: mesh, fineness },
     fabric: like,
     ...own,
     ...held,
@@ -18,7 +19,8 @@ function clothOf({ sheet, pins, fabric, ...rest }) {
   };
 }
 
-function colliderOf(table) {
+function colliderOf({ mesh, fineness, ...table }) {
+  if (mesh) return { shape: 'mesh', mesh: { builtin: mesh, fineness }, ...table };
   const shape = ['plane', 'sphere', 'capsule', 'box'].find((word) => word in table);
   const { [shape]: sizes, ...rest } = table;
   return { shape, ...sizes, ...rest };
@@ -27,8 +29,9 @@ function colliderOf(table) {
 /** The cloths and colliders of scenes/NAME.toml. */
 export function readScene(name) {
   const text = readFileSync(join(import.meta.dirname, `../../scenes/${name}.toml`), 'utf8');
-  const { cloth, collider = [], gravity, wind } = parse(text);
+  const { cloth, collider = [], gravity, wind, settle = 0 } = parse(text);
   return {
+    settle,
     cloths: cloth.map((table) => clothOf({ gravity, wind, ...table })),
     colliders: collider.map(colliderOf),
   };

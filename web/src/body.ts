@@ -1,8 +1,8 @@
 import { reportOf, solidOf, type ClothReport, type Solid } from './cloth.js';
 import { checkNumbers, editDraft, stageKey } from './draft.js';
 import { BillowError, checkOptions, reject } from './error.js';
-import { kinds, type Definitions } from './generated/tables.js';
-import type { Numbers } from './parameters.js';
+import { kinds, type BuiltinName, type Definitions } from './generated/tables.js';
+import type { MeshData, Numbers } from './parameters.js';
 import { Vertices } from './vertices.js';
 import { checked, floats, takeValue, wasm, withWords } from './wasm.js';
 import type { World } from './world.js';
@@ -10,7 +10,19 @@ import type { World } from './world.js';
 export type Kind = keyof Definitions;
 
 /** Some of a kind's parameters. */
-export type BodyOptions<K extends Kind> = Partial<Definitions[K]>;
+export type BodyOptions<K extends Kind> = Given<Definitions[K]>;
+
+type Given<Definition> = {
+  [Name in keyof Definition]?:
+    Definition[Name] | (MeshData extends Definition[Name] ? BuiltinMesh : never);
+};
+
+/** One of the meshes that the engine makes itself, with its skin and clips. */
+export interface BuiltinMesh {
+  readonly builtin: BuiltinName;
+  /** Each step up has four times the triangles. */
+  readonly fineness?: number;
+}
 
 export interface ReadOptions {
   /** The first element; 0 by default. */
@@ -24,9 +36,12 @@ export interface ReadOptions {
 /** Particles, a lattice, a cloth or a collider in a world. `World.add` makes one. */
 export class Body<K extends Kind = Kind> {
   #vertices: Vertices | undefined;
+  #skin = 0;
 
   /** @internal */
   readonly id: number;
+  /** @internal Poses the body as the host's scene is now. The world calls it before it steps. */
+  follow: (() => void) | undefined;
   readonly world: World;
   readonly kind: K;
 
@@ -77,6 +92,28 @@ export class Body<K extends Kind = Kind> {
   /** Returns to the starting state, with the clock at zero and nothing grabbed. */
   reset(): void {
     checked(wasm.body_reset(this.world.changing(), this.id));
+    this.follow?.();
+  }
+
+  /**
+   * Poses a collider with a skin for the end of the next frame. Each bone has sixteen numbers,
+   * column after column, which take the mesh's positions to where that bone now puts them.
+   */
+  pose(matrices: Numbers): void {
+    checkNumbers('matrices', matrices);
+    if (matrices.length % 16 !== 0) reject('matrices', 'a multiple of 16 long', matrices.length);
+    const address = checked(wasm.stage_pose(matrices.length / 16));
+    floats.set(matrices, address >> 2);
+    checked(wasm.body_pose(this.world.changing(), this.id));
+  }
+
+  /**
+   * Declares that the change of a collider's place and pose since the last step is a jump: it sweeps
+   * nothing, and what it wears goes along. For a cloth, the same of its pins.
+   */
+  teleport(): void {
+    this.follow?.();
+    checked(wasm.body_teleport(this.world.changing(), this.id));
   }
 
   /**
@@ -143,7 +180,15 @@ export class Body<K extends Kind = Kind> {
   remove(): void {
     if (!this.world.members.delete(this)) return;
     this.#vertices?.free();
+    if (this.#skin) wasm.skin_free(this.#skin);
+    this.follow = undefined;
     checked(wasm.body_remove(this.world.changing(), this.id));
+  }
+
+  /** @internal The address of a mesh collider's Skin::Layout, of engine/character_exports.cpp. */
+  locateSkin(): number {
+    this.#skin ||= checked(wasm.skin_new());
+    return checked(wasm.skin_update(this.#skin, this.world.address, this.id));
   }
 
   #require(kind: Kind, method: string): void {

@@ -33,7 +33,7 @@ export interface ClothReport {
 
 /**
  * A collider in world space. Spheres, capsules and boxes are all the points within `radius` of a box
- * of `halfSize`. A capsule lies along its own y, and a plane faces it.
+ * of `halfSize`. A capsule lies along its own y, and a plane faces it. A mesh gives a box around it.
  */
 export interface Solid {
   shape: Definitions['collider']['shape'];
@@ -43,7 +43,8 @@ export interface Solid {
   radius: number;
 }
 
-const shapes = kinds.collider.parameters.find(({ name }) => name === 'shape')?.choices ?? [];
+/** @internal */
+export const shapes = kinds.collider.parameters.find(({ name }) => name === 'shape')?.choices ?? [];
 
 /** @internal */
 export function reportOf({ world, id }: Body, frameTime: number): ClothReport {

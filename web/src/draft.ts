@@ -1,8 +1,8 @@
 // Passes parameters to the draft of engine/world_exports.cpp, which checks their names and values.
 import { checkOptions, reject } from './error.js';
-import { kinds, type Definitions } from './generated/tables.js';
+import { defaultFineness, kinds, type Definitions } from './generated/tables.js';
 import type { Numbers } from './parameters.js';
-import { bytes, checked, doubles, floats, wasm, withWords, words } from './wasm.js';
+import { bytes, checked, doubles, floats, wasm } from './wasm.js';
 
 const encoder = new TextEncoder();
 
@@ -44,25 +44,59 @@ export function checkNumbers(
   }
 }
 
+// In the order of engine/meshes.cpp. Indices have a limit, past which they would become others.
+const meshArrays = [
+  { name: 'positions', type: Float32Array, needed: true },
+  { name: 'triangles', type: Uint32Array, needed: true, limit: 2 ** 32, of: 'vertex' },
+  { name: 'uvs', type: Float32Array },
+  { name: 'joints', type: Uint16Array, limit: 2 ** 16, of: 'bone' },
+  { name: 'weights', type: Float32Array },
+];
+
+function stageBone(key: string, bone: unknown): void {
+  if (typeof bone !== 'object' || bone === null) reject(key, 'an object', bone);
+  checkOptions(bone, ['name', 'parent', 'position']);
+  const { name = '', parent = -1, position = [0, 0, 0] } = bone as Record<string, unknown>;
+  if (typeof name !== 'string') reject(`${key}.name`, 'a string', name);
+  if (typeof parent !== 'number' || (parent | 0) !== parent) {
+    reject(`${key}.parent`, "a bone's index or -1", parent);
+  }
+  checkNumbers(`${key}.position`, position);
+  if (position.length !== 3) reject(`${key}.position`, 'three numbers', position);
+  const [x = 0, y = 0, z = 0] = position;
+  const text = encoder.encode(name);
+  const address = checked(wasm.mesh_bone(text.length, parent, x, y, z));
+  bytes.set(text, address);
+}
+
 function stageMesh(key: string, mesh: unknown): void {
   if (Array.isArray(mesh) || ArrayBuffer.isView(mesh) || !('positions' in Object(mesh))) {
     reject(key, 'an object with positions and triangles', mesh);
   }
-  checkOptions(mesh, ['positions', 'triangles', 'uvs']);
-  const { positions, triangles, uvs = [] } = mesh as Record<string, unknown>;
-  checkNumbers(`${key}.positions`, positions);
-  checkNumbers(`${key}.triangles`, triangles);
-  checkNumbers(`${key}.uvs`, uvs);
-  // Storing such a number as an index would quietly make it another.
-  const odd = triangles.findIndex((index) => index >>> 0 !== index);
-  if (odd >= 0) reject(`${key}.triangles[${odd}]`, "a vertex's index", triangles[odd]);
-  withWords(positions.length + triangles.length + uvs.length, (address) => {
-    const first = address >> 2;
-    floats.set(positions, first);
-    words.set(triangles, first + positions.length);
-    floats.set(uvs, first + positions.length + triangles.length);
-    checked(wasm.stage_mesh(address, positions.length, triangles.length, uvs.length));
-  });
+  checkOptions(mesh, [...meshArrays.map(({ name }) => name), 'bones']);
+  const given = mesh as Record<string, unknown>;
+  wasm.mesh_begin();
+  for (const [which, { name, type, needed, limit, of }] of meshArrays.entries()) {
+    const numbers = given[name] ?? (needed ? undefined : []);
+    checkNumbers(`${key}.${name}`, numbers);
+    const odd = limit ? numbers.findIndex((index) => index >>> 0 !== index || index >= limit) : -1;
+    if (odd >= 0) reject(`${key}.${name}[${odd}]`, `a ${of ?? ''}'s index`, numbers[odd]);
+    const address = checked(wasm.mesh_array(which, numbers.length));
+    new type(bytes.buffer, address, numbers.length).set(numbers);
+  }
+  const { bones = [] } = given;
+  if (!Array.isArray(bones)) reject(`${key}.bones`, 'an array', bones);
+  for (const [i, bone] of bones.entries()) stageBone(`${key}.bones[${i}]`, bone);
+  checked(wasm.stage_mesh());
+}
+
+function stageBuiltin(key: string, mesh: unknown): void {
+  checkOptions(mesh, ['builtin', 'fineness']);
+  const { builtin, fineness = defaultFineness } = mesh as Record<string, unknown>;
+  if (typeof builtin !== 'string') reject(`${key}.builtin`, 'a name', builtin);
+  if (typeof fineness !== 'number') reject(`${key}.fineness`, 'a number', fineness);
+  stageKey(builtin);
+  checked(wasm.stage_builtin(fineness));
 }
 
 function stageValue(kind: keyof Definitions, key: string, value: unknown): void {
@@ -77,6 +111,8 @@ function stageValue(kind: keyof Definitions, key: string, value: unknown): void 
     const text = encode(value);
     const address = checked(wasm.stage_text(text.length));
     bytes.set(text, address);
+  } else if (type === 'mesh' && 'builtin' in Object(value)) {
+    stageBuiltin(key, value);
   } else if (type === 'mesh') {
     stageMesh(key, value);
   } else {

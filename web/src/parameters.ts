@@ -9,6 +9,15 @@ export type Numbers =
   | Uint16Array
   | Uint8Array;
 
+export interface BoneData {
+  /** For a cloth's `joint`, and for matching a cloth's skin to its wearer's. */
+  readonly name?: string;
+  /** An earlier bone, or -1. With `position`, it lets `settle` swing limbs into their pose. */
+  readonly parent?: number;
+  /** Where it turns, in the space of the mesh's positions. */
+  readonly position?: readonly [number, number, number];
+}
+
 /** A triangle mesh as an artist made it. Seams, duplicates and faces without area are fine. */
 export interface MeshData {
   /** x, y, z of each vertex. */
@@ -20,6 +29,12 @@ export interface MeshData {
    * lengths are equal, they are taken to be the corners'.
    */
   readonly uvs?: Numbers;
+  /** A skin: four joints for each vertex. `Body.pose` moves them, and at rest they move nothing. */
+  readonly joints?: Numbers;
+  /** The four weights of each vertex's joints. */
+  readonly weights?: Numbers;
+  /** By default as many as `joints` names, with no names or parents. */
+  readonly bones?: readonly BoneData[];
 }
 
 /** A parameter's value. Null means none. */
@@ -37,7 +52,9 @@ export interface ParameterInfo {
     | 'count'
     | 'pins'
     | 'array'
-    | 'mesh';
+    | 'mesh'
+    | 'flag'
+    | 'text';
   readonly default: Value;
   /** It may be null. */
   readonly optional: boolean;

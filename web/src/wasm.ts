@@ -1,7 +1,7 @@
 // Loads the engine, and is the JavaScript side of engine/calls.hpp. All worlds share one instance.
 import { BillowError, errorKinds } from './error.js';
 import { packedModule } from './generated/module.js';
-import type { MeshData, Value } from './parameters.js';
+import type { BoneData, MeshData, Value } from './parameters.js';
 
 type Address = number;
 /** Negative when the call threw: pass it to `checked`. */
@@ -21,7 +21,12 @@ interface Exports {
   stage_text(bytes: number): Result;
   stage_list(count: number): Result;
   stage_array(count: number): Result;
-  stage_mesh(words: Address, coordinates: number, indices: number, uvs: number): Result;
+  stage_mesh(): Result;
+  stage_pose(joints: number): Result;
+  stage_builtin(fineness: number): Result;
+  mesh_begin(): void;
+  mesh_array(which: number, count: number): Result;
+  mesh_bone(nameBytes: number, parent: number, x: number, y: number, z: number): Result;
   draft_new(kind: number): Result;
   draft_copy(world: Address, body: number): Result;
   draft_set(): Result;
@@ -30,6 +35,7 @@ interface Exports {
   world_free(world: Address): void;
   world_backend(world: Address): number;
   world_step(world: Address, frameTime: number, frames: number): Result;
+  world_settle(world: Address, seconds: number, frameTime: number): Result;
   world_finish(world: Address): Result;
 
   body_add(world: Address): Result;
@@ -50,6 +56,8 @@ interface Exports {
     out: Address,
   ): Result;
   body_write(world: Address, body: number, first: number, rows: Address, numbers: number): Result;
+  body_pose(world: Address, collider: number): Result;
+  body_teleport(world: Address, body: number): Result;
   body_steer(world: Address, particles: number, count: number): Result;
   body_springs(world: Address, lattice: number): Result;
 
@@ -57,6 +65,9 @@ interface Exports {
   cloth_warnings(world: Address, cloth: number, frameTime: number): Result;
   collider_solid(world: Address, collider: number): Result;
   collider_mesh(world: Address, collider: number, planeReach: number): Result;
+  skin_new(): Result;
+  skin_free(skin: Address): void;
+  skin_update(skin: Address, world: Address, collider: number): Result;
 
   vertices_new(world: Address, body: number): Result;
   vertices_free(vertices: Address): void;
@@ -68,6 +79,7 @@ interface Exports {
   viewer_free(viewer: Address): void;
   viewer_resize(viewer: Address, width: number, height: number): void;
   clock_advance(viewer: Address, elapsed: number, stepCost: number): number;
+  world_has_moving_mesh(world: Address): number;
   camera_frame(viewer: Address, world: Address, lattice: number): Result;
   viewer_bounds(viewer: Address, world: Address): Result;
   camera_frame_bounds(viewer: Address, shift: number): void;
@@ -185,6 +197,18 @@ const valueImports = {
       triangles: words.slice(triangles >> 2, (triangles >> 2) + indices),
       uvs: floats.slice(uvs >> 2, (uvs >> 2) + uvCount),
     };
+  },
+  take_skin(joints: Address, weights: Address, count: number) {
+    given = {
+      ...(given as MeshData),
+      joints: new Uint16Array(bytes.buffer, joints, count).slice(),
+      weights: floats.slice(weights >> 2, (weights >> 2) + count),
+      bones: [],
+    };
+  },
+  take_bone(name: Address, length: number, parent: number, x: number, y: number, z: number) {
+    const bone: BoneData = { name: textAt(name, length), parent, position: [x, y, z] };
+    ((given as MeshData).bones as BoneData[]).push(bone);
   },
   take_error(kind: number, key: Address, length: number) {
     const message = takeValue() as string;

@@ -23,6 +23,10 @@ export interface WorldOptions {
   device?: GPUDevice;
 }
 
+function follow(body: Body): void {
+  body.follow?.();
+}
+
 /** Loads the engine on first use, and makes an empty world. */
 export async function createWorld(options: WorldOptions = {}): Promise<World> {
   checkOptions(options, ['backend', 'device']);
@@ -106,7 +110,17 @@ export class World {
    * queued.
    */
   step(frameTime: number, frames = 1): void {
+    this.members.forEach(follow);
     checked(wasm.world_step(this.changing(), frameTime, frames));
+  }
+
+  /**
+   * Lets cloth come to rest with every clock stopped. Before the first step, characters first move
+   * from the pose in which they were dressed to their present one.
+   */
+  settle(seconds: number, frameTime = 1 / 60): void {
+    this.members.forEach(follow);
+    checked(wasm.world_settle(this.changing(), seconds, frameTime));
   }
 
   /** Steps at once as `step` does, and resolves to the milliseconds that the solver took. */
@@ -132,7 +146,9 @@ export class World {
 
   /** Returns every body to its start. */
   reset(): void {
-    for (const body of this.members) body.reset();
+    // Colliders first, since a cloth starts where its wearer is.
+    for (const body of this.members) if (body.kind === 'collider') body.reset();
+    for (const body of this.members) if (body.kind !== 'collider') body.reset();
   }
 
   /** Frees the bodies, and the device if the world opened it. Calling it again does nothing. */

@@ -1,7 +1,8 @@
 // The <billow-view> element: it starts, stops and restarts sessions as the page changes.
 import type { Body, BodyOptions, Kind } from '../body.js';
-import { BillowError } from '../error.js';
+import { BillowError, oneOf } from '../error.js';
 import { Chrome } from './chrome.js';
+import { readModel, withRole, type Model } from './model.js';
 import { Panel } from './panel.js';
 import { Session } from './session.js';
 import {
@@ -57,6 +58,17 @@ export class BillowView extends (Base as typeof HTMLElement) {
       this.#editQuery(clearQuery);
       this.#restart();
     },
+    open: (files) => {
+      // The failure has been shown.
+      this.open(files).catch(() => undefined);
+    },
+    cast: (role) => {
+      try {
+        if (this.#settings?.model) this.#showModel(withRole(this.#settings.model, role));
+      } catch (error) {
+        this.#complain(error);
+      }
+    },
   });
   #settings: Settings | undefined;
   #session: Session | undefined;
@@ -64,6 +76,7 @@ export class BillowView extends (Base as typeof HTMLElement) {
   #connection: AbortController | undefined;
   #starting: Promise<void> | undefined;
   #attempt = 0; // the start that is wanted; earlier ones give way
+  #opening = 0; // the same for files
   #onScreen = false;
   #losses: number[] = []; // when they happened
   #shareTimer = 0;
@@ -111,6 +124,24 @@ export class BillowView extends (Base as typeof HTMLElement) {
     } finally {
       this.#panel?.update();
     }
+  }
+
+  /**
+   * Shows a mesh file as cloth or as a body to drape on. Without `role`, an open mesh with no skin is cloth. A bad
+   * file rejects, is shown, and leaves the scene running.
+   */
+  async open(files: Iterable<File>, role?: 'cloth' | 'body'): Promise<void> {
+    const opening = ++this.#opening;
+    try {
+      if (role !== undefined) oneOf('role', ['cloth', 'body'], role);
+      const model = await readModel([...files]);
+      if (opening !== this.#opening) return;
+      this.#showModel(withRole(model, role ?? model.role));
+    } catch (error) {
+      if (opening === this.#opening) this.#complain(error);
+      throw error;
+    }
+    await this.ready;
   }
 
   /** Returns the scene to its start. */
@@ -166,6 +197,15 @@ export class BillowView extends (Base as typeof HTMLElement) {
     else this.#restart();
   }
 
+  #showModel(model: Model): void {
+    const settings = this.#settings;
+    if (!settings) throw new BillowError('bad_input', 'await ready before calling open');
+    // Pins and the like were for another mesh.
+    settings.parameters.own = Object.create(null) as Values;
+    this.#chrome.notify('');
+    this.#restart({ ...settings, scene: 'own', model });
+  }
+
   #stop(): void {
     ++this.#attempt;
     this.#panel?.destroy();
@@ -187,6 +227,7 @@ export class BillowView extends (Base as typeof HTMLElement) {
       await Promise.resolve();
       if (attempt !== this.#attempt) return;
       const settings = (this.#settings = given ?? this.#readSettings());
+      this.#chrome.showModel(settings.scene === 'own' ? settings.model : undefined);
       const session = await Session.open(settings, {
         container: this.#chrome.stage,
         covered: () => this.#chrome.covered,

@@ -2,6 +2,7 @@
 import { look } from '../generated/tables.js';
 import chromeStyle from './chrome.css';
 import markup from './chrome.html';
+import type { Model, Role } from './model.js';
 import panelStyle from './panel.css';
 import { kindOf, sceneNames, type SceneName } from './scenes.js';
 import { stageOf } from './session.js';
@@ -11,6 +12,7 @@ import type { Stats } from './stats.js';
 const noticeTime = 10_000; // ms
 // Narrower than this, in CSS px, an open panel would cover the body.
 const widthForPanel = 1100;
+const roles = ['cloth', 'body'] as const;
 
 export interface Actions {
   show(scene: SceneName): void;
@@ -19,6 +21,8 @@ export interface Actions {
   toggleStrain(): void;
   reset(): void;
   useDefaults(): void;
+  open(files: File[]): void;
+  cast(role: Role): void;
 }
 
 function withText(tag: string, text: string): HTMLElement {
@@ -72,6 +76,12 @@ export class Chrome {
     this.stage.onpointerdown = () => {
       this.stage.classList.add('touched');
     };
+    for (const role of roles) {
+      this.#part(`as-${role}`).onclick = () => {
+        actions.cast(role);
+      };
+    }
+    this.#takeFiles(host, actions);
     this.showSource(null);
     this.#paintLegend();
   }
@@ -105,6 +115,13 @@ export class Chrome {
     this.#part('surface').ariaPressed = String(surface);
     this.#part('strain').ariaPressed = String(strain);
     this.#part('legend').hidden = !strain || kindOf(scene) !== 'cloth';
+  }
+
+  /** The visitor's mesh, while it is shown. */
+  showModel(model: Model | undefined): void {
+    this.#part('model').hidden = !model;
+    this.#part('model-name').textContent = model?.name ?? '';
+    for (const role of roles) this.#part(`as-${role}`).ariaPressed = String(role === model?.role);
   }
 
   showSource(address: string | null): void {
@@ -147,6 +164,29 @@ export class Chrome {
     this.#part('readout').hidden = true;
     this.#part('hint').textContent = '';
     this.panel.style.visibility = 'hidden';
+  }
+
+  #takeFiles(host: HTMLElement, actions: Actions): void {
+    const input = this.#part('files') as HTMLInputElement;
+    this.#part('open').onclick = () => {
+      input.click();
+    };
+    input.onchange = () => {
+      const files = [...(input.files ?? [])];
+      input.value = '';
+      if (files.length > 0) actions.open(files);
+    };
+    const follow = (event: DragEvent) => {
+      const { type, dataTransfer } = event;
+      if (host.hasAttribute('bare') || !dataTransfer?.types.includes('Files')) return;
+      // Or the browser would leave the page to show the file.
+      event.preventDefault();
+      this.#part('drop').hidden = type !== 'dragover';
+      if (type === 'drop') actions.open([...dataTransfer.files]);
+    };
+    for (const type of ['dragover', 'dragleave', 'drop'] as const) {
+      host.addEventListener(type, follow);
+    }
   }
 
   #paintLegend(): void {

@@ -45,7 +45,10 @@ export function fabricMaterial(): MeshPhongNodeMaterial {
 }
 
 export function colliderMaterial(): MeshPhongNodeMaterial {
-  return litMaterial(look.collider, 0.06, 40);
+  const material = litMaterial(look.collider, 0.06, 40);
+  // A mesh may be open, or wound either way.
+  material.side = DoubleSide;
+  return material;
 }
 
 /** For a plane, which fades out at `reach` from its point. */

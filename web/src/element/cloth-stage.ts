@@ -19,6 +19,7 @@ import {
   strainMaterial,
 } from './cloth-materials.js';
 import { Gestures, type Grip } from './gestures.js';
+import { sceneAround } from './model.js';
 import type { ClothScene } from './scenes.js';
 import type { Values } from './settings.js';
 import type { Stage, StageContext } from './stage.js';
@@ -28,7 +29,7 @@ const shadowPixels = 1024;
 const shadowReach = 1.3;
 const planeReach = 2;
 
-/** One of the built-in cloth scenes. Parameters go to each of its cloths. */
+/** A built-in cloth scene, or one around the visitor's mesh. Parameters go to each of its cloths. */
 export class ClothStage implements Stage {
   static readonly solid = true;
   static readonly hint = 'Drag the cloth. Drag the background to orbit.';
@@ -41,10 +42,17 @@ export class ClothStage implements Stage {
   readonly #sun = new DirectionalLight(0xfff6e8, 2.3);
   readonly #heat = strainMaterial();
   readonly #cloths;
+  readonly #settle: number; // s
+  readonly #worn: boolean;
+  readonly #bounds = new Box3();
 
   constructor(context: StageContext, parameters: Values) {
     const { world, renderer, viewer } = (this.#context = context);
-    const { cloths, colliders } = clothScenes[context.scene as ClothScene];
+    const { scene, model } = context;
+    const { cloths, colliders, settle } =
+      scene === 'own' && model ? sceneAround(model) : clothScenes[scene as ClothScene];
+    // A wearer comes before its clothes.
+    const solids = colliders.map((given) => world.add('collider', given));
     this.#cloths = cloths.map((given) => {
       const body = world.add('cloth', { ...given, ...parameters });
       const fabric = fabricMaterial();
@@ -53,11 +61,12 @@ export class ClothStage implements Stage {
       this.#scene.add(mesh);
       return { body, fabric, mesh };
     });
-    this.body = world.bodies[0] as Body<'cloth'>;
+    this.body = this.#cloths[0]?.body as Body<'cloth'>;
+    this.#settle = settle;
+    this.#worn = cloths.some(({ worn_by }) => worn_by);
     this.#gestures = new Gestures(context, (x, y) => this.#pick(x, y));
 
-    const solids = colliders.map((given) => world.add('collider', given));
-    const { radius } = viewer.bounds(world, new Box3()).getBoundingSphere(new Sphere());
+    const { radius } = viewer.bounds(world, this.#bounds).getBoundingSphere(new Sphere());
     const [paint, ground] = [colliderMaterial(), groundMaterial(planeReach * radius)];
     for (const body of solids) {
       const flat = body.get('shape') === 'plane';
@@ -73,7 +82,8 @@ export class ClothStage implements Stage {
 
   refresh(): void {
     const { viewer, world, strain, covered } = this.#context;
-    const bounds = viewer.bounds(world, new Box3());
+    // A character's bounds change as it moves, so it keeps those of its start.
+    const bounds = this.#worn ? this.#bounds : viewer.bounds(world, this.#bounds);
     if (!this.#gestures.movedCamera) viewer.frameBounds(covered);
     this.#aimSun(bounds.getBoundingSphere(new Sphere()));
     for (const { body, fabric, mesh } of this.#cloths) {
@@ -84,12 +94,14 @@ export class ClothStage implements Stage {
 
   restarted(): void {
     this.#gestures.forget();
+    if (this.#settle > 0) this.#context.world.settle(this.#settle);
   }
 
   draw(): void {
-    const { viewer, renderer } = this.#context;
+    const { viewer, renderer, world } = this.#context;
     viewer.aim(this.#camera);
-    for (const { body } of this.#cloths) body.vertices.update(viewer.lead);
+    const lead = viewer.clothLead(world);
+    for (const { body } of this.#cloths) body.vertices.update(lead);
     renderer.render(this.#scene, this.#camera);
   }
 

@@ -1,4 +1,4 @@
-// Keeps a link, which is someone else's choice, from stalling the tab of whoever opens it.
+// Keeps a link or a file, which is someone else's choice, from stalling the tab of whoever opens it.
 import type { Body } from '../body.js';
 import { BillowError, reject } from '../error.js';
 import type { ParameterInfo, Value } from '../parameters.js';
@@ -26,7 +26,7 @@ function passesOf(body: Body): number {
 }
 
 /** Refuses values that are too much together, or through the substeps that a cloth picks. */
-export function checkLinkedWork(world: World): void {
+export function checkWork(world: World, cause: string, asker: string): void {
   const work = world.bodies.reduce((sum, body) => sum + body.count * passesOf(body), 0);
   const { device } = world;
   const most = device && !device.adapterInfo.isFallbackAdapter ? mostWorkOnGpu : mostWorkOnCpu;
@@ -34,6 +34,6 @@ export function checkLinkedWork(world: World): void {
   const [asked, limit] = [work, most].map((number) => number.toLocaleString('en'));
   throw new BillowError(
     'bad_input',
-    `the URL's settings need ${asked} updates a frame, and on this device a URL may ask for ${limit}`,
+    `${cause} need ${asked} updates a frame, and on this device ${asker} may ask for ${limit}`,
   );
 }

@@ -8,6 +8,7 @@ import { readRows } from './npy.js';
 import { formatValue, parseValue } from './settings.js';
 
 const sliderSteps = 1000;
+const wearingKeys = ['worn_by', 'joint', 'max_distance', 'distance_weights', 'backstop'];
 
 export interface PanelHost {
   /** Applies a value, or shows why it was refused. */
@@ -68,7 +69,15 @@ export class Panel {
 
     // A mesh comes from a script, and not from the panel.
     if (type === 'mesh') return;
-    if (type === 'array') {
+    if (name.startsWith('sheet_') && (this.#body as Body<'cloth'>).get('mesh')) return;
+    // These act only on cloth that is worn.
+    const bare = () => (this.#body as Body<'cloth'>).get('worn_by') === '';
+    if (wearingKeys.includes(name) && bare()) return;
+    if (type === 'flag') {
+      this.#add(parameter, name, get).onChange(set);
+    } else if (type === 'text') {
+      this.#add(parameter, name, get).onFinishChange(set);
+    } else if (type === 'array') {
       this.#addFile(parameter, get, set);
     } else if (type === 'choice') {
       this.#add(parameter, name, get, [...choices]).onChange(set);

@@ -2,7 +2,8 @@
 import { clothScenes } from '../generated/scenes.js';
 
 export type ClothScene = keyof typeof clothScenes;
-export type SceneName = ClothScene | 'lattice' | 'particles';
+/** "own" is made around a visitor's mesh, so no attribute or URL can name it. */
+export type SceneName = ClothScene | 'lattice' | 'particles' | 'own';
 
 export const sceneNames: readonly SceneName[] = [
   ...(Object.keys(clothScenes) as ClothScene[]),

@@ -8,7 +8,8 @@ import { createWorld } from '../three.js';
 import type { World } from '../world.js';
 import { ClothStage } from './cloth-stage.js';
 import { LatticeStage } from './lattice-stage.js';
-import { checkLinkedWork } from './links.js';
+import { checkWork } from './links.js';
+import type { Model } from './model.js';
 import { ParticleStage } from './particle-stage.js';
 import { kindOf, type SceneName } from './scenes.js';
 import type { Settings, Values } from './settings.js';
@@ -127,6 +128,10 @@ export class Session implements StageContext {
     return this.#settings.scene;
   }
 
+  get model(): Model | undefined {
+    return this.#settings.model;
+  }
+
   get covered(): number {
     return this.#host.covered();
   }
@@ -226,8 +231,10 @@ export class Session implements StageContext {
     const { scene, parameters, linked } = this.#settings;
     this.#fit();
     this.#stage = new (stageOf(scene))(this, parameters[scene]);
-    if (linked.has(scene)) checkLinkedWork(this.world);
+    if (linked.has(scene)) checkWork(this.world, "the URL's settings", 'a URL');
+    if (scene === 'own') checkWork(this.world, "the mesh's triangles", 'a file');
     linked.delete(scene);
+    this.#stage.restarted();
     this.#stage.refresh();
   }
 

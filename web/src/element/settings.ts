@@ -5,6 +5,7 @@ import { kinds } from '../generated/tables.js';
 import type { Value } from '../parameters.js';
 import { backends, type Backend } from '../world.js';
 import { checkLinkedValue } from './links.js';
+import type { Model } from './model.js';
 import { kindOf, sceneNames, type SceneName } from './scenes.js';
 
 export type Values = Record<string, Value>;
@@ -16,14 +17,17 @@ export interface Settings {
   surface: boolean;
   /** Cloth is drawn as a heat map of its strain. */
   strain: boolean;
+  /** The mesh that was opened last. */
+  model?: Model;
   /** The parameters that were given, for each scene. */
   parameters: Record<SceneName, Values>;
   /** The scenes with parameters from the URL whose cost has not been checked yet. */
   linked: Set<SceneName>;
 }
 
-/** A number, a list such as [0, 600], or else a word. */
+/** A number, true or false, a list such as [0, 600], or else a word. */
 export function parseValue(text: string): Value {
+  if (text === 'true' || text === 'false') return text === 'true';
   if (text.trim() !== '' && !Number.isNaN(Number(text))) return Number(text);
   const list = /^\s*\[(.*)\]\s*$/s.exec(text)?.[1];
   if (list === undefined) return text;
@@ -44,7 +48,9 @@ function splitKey(key: string, scene: SceneName): [string, string] {
 
 function give(settings: Settings, key: string, text: string): void {
   const [scene, name] = splitKey(key, settings.scene);
-  settings.parameters[oneOf(`the scene in "${key}"`, sceneNames, scene)][name] = parseValue(text);
+  const known = oneOf(`the scene in "${key}"`, sceneNames, scene);
+  const type = kinds[kindOf(known)].parameters.find((row) => row.name === name)?.type;
+  settings.parameters[known][name] = type === 'text' ? text : parseValue(text);
 }
 
 // Other keys are the page's own, or were added by whoever passed the link on.
@@ -62,7 +68,7 @@ export function readAttributes(element: Element): Settings {
     linked: new Set(),
     // Without a prototype, so that no name is special.
     parameters: Object.fromEntries(
-      sceneNames.map((each) => [each, Object.create(null)]),
+      [...sceneNames, 'own'].map((each) => [each, Object.create(null)]),
     ) as Settings['parameters'],
   };
   for (const [key, text] of new URLSearchParams(element.getAttribute('settings') ?? '')) {
@@ -102,7 +108,7 @@ export function clearQuery(query: URLSearchParams): void {
 /** Makes `query` say how `settings` differ from `base`. Arrays are too long for a URL. */
 export function writeQuery(query: URLSearchParams, settings: Settings, base: Settings): void {
   clearQuery(query);
-  if (settings.scene !== base.scene) query.set('scene', settings.scene);
+  if (![base.scene, 'own'].includes(settings.scene)) query.set('scene', settings.scene);
   if (kindOf(settings.scene) === 'cloth') {
     if (settings.strain !== base.strain) query.set('view', settings.strain ? 'strain' : 'fabric');
   } else if (settings.surface !== base.surface) {

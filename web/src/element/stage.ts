@@ -2,6 +2,7 @@ import type { WebGPURenderer } from 'three/webgpu';
 
 import type { Body } from '../body.js';
 import type { World } from '../world.js';
+import type { Model } from './model.js';
 import type { SceneName } from './scenes.js';
 import type { Values } from './settings.js';
 import type { Viewer } from './viewer.js';
@@ -15,6 +16,8 @@ export interface StageContext {
   readonly signal: AbortSignal;
   readonly paused: boolean;
   readonly scene: SceneName;
+  /** The visitor's mesh, for the scene "own". */
+  readonly model: Model | undefined;
   readonly surface: boolean;
   readonly strain: boolean;
   /** The CSS px at the right that the panel hides. */
@@ -40,7 +43,7 @@ export interface Stage {
   readonly body: Body;
   /** Called at the start, and after each change of parameters, view or size. */
   refresh(): void;
-  /** The body has been returned to its start. */
+  /** The body is at its start, for the first time or again. */
   restarted(): void;
   draw(frame: Frame): void;
   /** Counts for the readout, by label. */

@@ -33,6 +33,11 @@ export class Viewer {
     return steps;
   }
 
+  /** How far back to draw cloth. A mesh collider cannot be drawn back, and would show through. */
+  clothLead(world: World): number {
+    return wasm.world_has_moving_mesh(world.address) ? 0 : this.lead;
+  }
+
   frame(lattice: Body): void {
     checked(wasm.camera_frame(this.#address, lattice.world.address, lattice.id));
   }

@@ -1,7 +1,7 @@
 import type { World } from 'billow-physics';
 import 'billow-physics/element';
-import { BodyMesh, createWorld } from 'billow-physics/three';
-import { MeshBasicMaterial, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import { BodyMesh, createWorld, ObjectCollider } from 'billow-physics/three';
+import { Mesh, MeshBasicMaterial, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 
 const renderer = new WebGLRenderer({ preserveDrawingBuffer: true });
 renderer.setSize(300, 300);
@@ -20,6 +20,9 @@ for (let frame = 0; frame < 3; ++frame) await new Promise(requestAnimationFrame)
 document.title = 'drawn';
 
 export function mistakes(world: World): void {
+  world.add('collider', { shape: 'mesh', mesh: { builtin: 'figure' }, clip: 'Run', loop: false });
+  // @ts-expect-error: the wearer is given already
+  new ObjectCollider(world, scene).wear(new Mesh(), { worn_by: 'figure' });
   // @ts-expect-error: there is no such kind
   world.add('jelly');
   // @ts-expect-error: it is a parameter of another kind
