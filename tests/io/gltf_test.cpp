@@ -50,8 +50,8 @@ TEST_CASE("a glTF names only files in its own folder") {
   fs::create_directories("in/folder");
   const std::string outside = fs::absolute("a.bin").string();
   fs::create_symlink(outside, "in/link.bin");
-  for (const std::string& uri :
-       Names{"../a.bin", "link.bin", "folder/../../a.bin", "%2E%2E%2Fa.bin", outside, "file://" + outside}) {
+  for (const std::string& uri : Names{"../a.bin", "link.bin", "folder/../../a.bin",
+                                      "%2E%2E%2Fa.bin", outside, "file://" + outside}) {
     CHECK(loading("in/a.gltf", gltf.text(uri)) == Contains("not a file in the model's folder"));
   }
   CHECK(loading("in/a.gltf", gltf.text("folder")) == Contains("in/folder"));

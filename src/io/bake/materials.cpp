@@ -87,7 +87,7 @@ struct MaterialReader::Impl {
   std::map<fs::path, Source> sources{};
   std::map<std::tuple<Source*, int, bool, bool, std::string>, int> known{};
   std::map<std::string, int> by_text{};  // different uses often give the same material
-  std::vector<TextureMap> maps{};  // of each texture
+  std::vector<TextureMap> maps{};        // of each texture
   std::set<std::string> extensions{};
   UniqueNames names{};
   std::uint64_t image_bytes = 0;
@@ -155,7 +155,8 @@ struct MaterialReader::Impl {
     if (!extension.empty()) extensions.insert(extension);
     TextureMap map{chosen, {wrap_repeat, wrap_repeat}};
     if (json.contains("sampler")) {
-      const Json& given = source.library.gltf.at("samplers").at(json.at("sampler").get<std::size_t>());
+      const Json& given =
+          source.library.gltf.at("samplers").at(json.at("sampler").get<std::size_t>());
       Json sampler = Json::object();
       for (const char* key : {"magFilter", "minFilter", "wrapS", "wrapT"}) {
         if (given.contains(key)) sampler[key] = given.at(key).get<int>();

@@ -62,6 +62,8 @@ SharedMesh mesh_of(const LatticeDef& def) {
 std::string name_of(const SceneBody& body) {
   const auto* collider = std::get_if<ColliderDef>(&body.def);
   if (collider != nullptr && !collider->name.empty()) return collider->name;
+  const auto builtin = body.builtins.find("mesh");
+  if (builtin != body.builtins.end()) return builtin->second.name;
   if (!body.mesh) return std::string(kind_name(body.def));
   return body.mesh->part().empty() ? body.mesh->files()[0].stem().string() : body.mesh->part();
 }
