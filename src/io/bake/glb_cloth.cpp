@@ -9,8 +9,8 @@ namespace {
 // Key k of a mesh's weights has target k - 1 at 1 and the others at 0. The table is sparse, since
 // it is square.
 int add_weights(GlbFile& file, std::uint32_t targets) {
-  std::vector<std::uint32_t> places;
-  for (std::uint32_t i = 0; i < targets; ++i) places.push_back((i + 1) * targets + i);
+  std::vector<std::uint32_t> places(targets);
+  for (std::uint32_t i = 0; i < targets; ++i) places[i] = (i + 1) * targets + i;
   const std::vector<float> ones(targets, 1);
   const int indices = file.add_view(std::as_bytes(std::span(places)));
   const int values = file.add_view(std::as_bytes(std::span(ones)));

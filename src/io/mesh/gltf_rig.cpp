@@ -82,6 +82,7 @@ class SkeletonReader {
       for (const Curve& curve : animation.curves) animated[curve.node] = true;
     }
     std::vector<bool> weighted;
+    weighted.reserve(document_.meshes.size());
     for (const Mesh& mesh : document_.meshes) {
       weighted.push_back(std::ranges::any_of(mesh.primitives, &Primitive::weighted));
     }
@@ -104,7 +105,8 @@ class SkeletonReader {
       const std::uint64_t count = std::max<std::uint64_t>(
           skin.joints.size(),
           skin.inverse_binds < 0 ? 0 : document_.accessors[skin.inverse_binds].count);
-      if ((claimed += count) > max_gltf_bind_matrices) {
+      claimed += count;
+      if (claimed > max_gltf_bind_matrices) {
         malformed("its skins have more than " + std::to_string(max_gltf_bind_matrices) +
                   " bind matrices");
       }
@@ -161,6 +163,7 @@ class SkeletonReader {
   void make_rig() {
     Rig rig;
     std::vector<std::string> given;
+    given.reserve(document_.nodes.size());
     for (const Node& node : document_.nodes) given.push_back(name_of(document_, node));
     UniqueNames names;
     given = names.take_all(std::move(given), "node_");
