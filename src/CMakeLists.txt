@@ -31,6 +31,7 @@ add_library(billow_core STATIC
   prepare/bending.cpp
   prepare/cloth.cpp
   prepare/detail.cpp
+  prepare/hull.cpp
   prepare/nearest.cpp
   prepare/patches.cpp
   prepare/surface.cpp
@@ -44,6 +45,7 @@ add_library(billow_core STATIC
   world/cloth_stage.cpp
   world/cloth_warnings.cpp
   world/collider.cpp
+  world/contact_stage.cpp
   world/details.cpp
   world/fabrics.cpp
   world/fitting.cpp

@@ -1,7 +1,8 @@
 find_package(doctest CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(billow_test_support STATIC support/main.cpp support/backends.cpp support/sheets.cpp)
+add_library(billow_test_support STATIC support/main.cpp support/backends.cpp support/crossings.cpp
+  support/sheets.cpp)
 target_include_directories(billow_test_support PUBLIC .)
 target_link_libraries(billow_test_support PUBLIC billow_internal doctest::doctest Threads::Threads)
 target_compile_definitions(billow_test_support PUBLIC

@@ -35,7 +35,7 @@ class ClothSolver {
   // and so on. Held vertices need new targets.
   virtual void turn(int slot, const physics::Corners<float>& axes) = 0;
 
-  // One frame of every cloth.
+  // One frame of every cloth that is no member. A ContactSolver steps those.
   virtual void step(std::span<const physics::Collider<float>> colliders) = 0;
   // Brings what read() and part() show up to date.
   virtual void publish() = 0;

@@ -64,4 +64,42 @@ struct ClothTurn {
   BILLOW_FIELDS(ClothTurn, x_axis, slot, y_axis, unused, z_axis, padding)
 };
 
+// Where a cloth or a mesh collider lies in the arrays of all of them, and how it meets others.
+struct ContactPart {
+  std::uint32_t first_point, points;        // of a cloth, padded to whole blocks
+  std::uint32_t first_triangle, triangles;  // cloths and colliders count separately
+  std::uint32_t first_skinned, skinned;
+  std::uint32_t first_joint;
+  std::uint32_t moved;                     // 0 if its joints are as in the frame before
+  std::uint32_t hull_at, rest_at, skin_at;  // in the GPU's tables
+  float half_thickness;                    // between cloths; 0 if it passes through them, m
+  float margin;                            // from colliders, m
+  float slack;                             // as in Member, m
+  float root_friction;
+  float facing;  // -1 for a collider that is mirrored, else 1
+  BILLOW_FIELDS(ContactPart, first_point, points, first_triangle, triangles, first_skinned, skinned,
+                first_joint, moved, hull_at, rest_at, skin_at, half_thickness, margin, slack,
+                root_friction, facing)
+};
+
+struct ContactJob {
+  std::uint32_t cloths, meshes;
+  std::uint32_t points, skinned, cloth_triangles, mesh_triangles;  // with their padding
+  std::uint32_t substeps;
+  std::uint32_t check_every;  // substeps between the checks of whether the search still holds
+  std::uint32_t look_every;   // substeps between looks at the mesh colliders
+  std::uint32_t meeting;      // 1 if any cloth meets cloth
+  std::uint32_t moved;        // 1 if any part has
+  std::uint32_t restarted;    // 1 in the first frame since a cloth was added or reset
+  float h;                    // s
+  float depth;  // after any jump, how deep inside a collider a vertex may be; else -1, m
+  BILLOW_FIELDS(ContactJob, cloths, meshes, points, skinned, cloth_triangles, mesh_triangles,
+                substeps, check_every, look_every, meeting, moved, restarted, h, depth)
+};
+
+// As in billow::ContactReport.
+struct ContactCounts {
+  std::uint32_t pairs, crossings, sunken, start_crossings, start_sunken, overflows;
+};
+
 }  // namespace billow::backend

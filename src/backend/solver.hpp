@@ -7,6 +7,7 @@
 #include <string>
 
 #include "backend/cloth_solver.hpp"
+#include "backend/contact_solver.hpp"
 #include "backend/detail_solver.hpp"
 #include "billow/state.hpp"
 #include "physics/types.hpp"
@@ -61,6 +62,8 @@ class Engine {
   virtual std::unique_ptr<LatticeSolver> make_lattice(int cols, int rows) = 0;
   // `cloth` outlives the solver.
   virtual std::unique_ptr<ClothSolver> make_cloths(const prepare::Cloth& cloth, int slots) = 0;
+  // `scene` outlives the solver, and is kept up to date.
+  virtual std::unique_ptr<ContactSolver> make_contacts(const ContactScene& scene) = 0;
   // Starts whatever work is still only recorded.
   virtual void flush() {}
   virtual void finish() {}

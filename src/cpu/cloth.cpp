@@ -2,12 +2,16 @@
 // patches. The patches are fixed, so the result has the same bits at any thread count.
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cstring>
+#include <map>
+#include <numeric>
 #include <vector>
 
 #include "billow/devices.hpp"
 #include "cpu/engine.hpp"
+#include "prepare/hull.hpp"
 #include "prepare/patches.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -26,6 +30,9 @@ namespace {
 
 #include "cpu/cloth_layout.inl"
 #include "cpu/cloth_passes.inl"
+#include "cpu/cloth_substep.inl"
+
+#include "cpu/cloth_frame.inl"
 
 class Cloths final : public backend::ClothSolver {
  public:
@@ -38,9 +45,15 @@ class Cloths final : public backend::ClothSolver {
     require_host_memory(each * (slots + 3 * workspaces));
     cloths_.resize(slots);
     running_.reserve(slots);
-    for (int i = 0; i < workspaces; ++i)
-      workspaces_.emplace_back(layout_, i == 0 ? patch_tasks() : 1);
+    for (int i = 0; i < workspaces; ++i) {
+      workspaces_.emplace_back(layout_);
+      // Now, as tasks must not throw.
+      frames_.emplace_back(tasks, i == 0 ? patch_tasks() : 1).add({&layout_});
+    }
   }
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  Instance& cloth(int slot) { return cloths_[slot]; }
 
   [[nodiscard]] int slots() const override { return static_cast<int>(cloths_.size()); }
 
@@ -92,18 +105,19 @@ class Cloths final : public backend::ClothSolver {
   void step(std::span<const Collider<float>> colliders) override {
     running_.clear();
     for (Instance& cloth : cloths_) {
-      if (cloth.constants.substeps > 0) running_.push_back(&cloth);
+      if (cloth.constants.substeps > 0 && cloth.constants.member.lightness == 0)
+        running_.push_back(&cloth);
     }
     // Before the tasks start, as they must not throw.
     for (Workspace& work : workspaces_) work.colliders.reserve(colliders.size());
     const auto cloth_tasks = static_cast<int>(std::min(running_.size(), workspaces_.size()));
     if (cloth_tasks < patch_tasks()) {
-      for (Instance* cloth : running_) run_frame(*cloth, colliders, workspaces_[0], patch_tasks());
+      for (Instance* cloth : running_) run_frame(*cloth, colliders, 0, patch_tasks());
       return;
     }
     run_tasks(tasks_, cloth_tasks, [&](int task) {
       for (std::size_t i = task; i < running_.size(); i += cloth_tasks) {
-        run_frame(*running_[i], colliders, workspaces_[task], 1);
+        run_frame(*running_[i], colliders, task, 1);
       }
     });
   }
@@ -143,49 +157,14 @@ class Cloths final : public backend::ClothSolver {
     return std::min(static_cast<int>(layout_.patches.size()), tasks_.concurrency());
   }
 
-  void run_frame(Instance& cloth, std::span<const Collider<float>> colliders, Workspace& work,
-                 int tasks) {
-    const auto share_out = [&](std::size_t count, auto pass) {
-      run_tasks(tasks_, tasks,
-                [&](int task) { pass(count * task / tasks, count * (task + 1) / tasks, task); });
-    };
-    const auto for_patches = [&](auto pass) {
-      share_out(layout_.patches.size(), [&](std::size_t begin, std::size_t end, int task) {
-        for (std::size_t i = begin; i < end; ++i) pass(layout_.patches[i], task);
-      });
-    };
-    Record* ahead = work.ahead[0].data();
-    Record* next = work.ahead[1].data();
-    cloth.surface.clear();
-
-    for_patches([&](const PatchLayout& patch, int) {
-      work.sums[&patch - layout_.patches.data()] =
-          sum_moments(cloth, patch, prepared_.surface.woven_vertices);
-    });
-    const RigidMotion<float> motion = fit_cloth(cloth, work.sums);
-    for_patches([&](const PatchLayout& patch, int) { begin_patch(cloth, patch, motion, ahead); });
-
-    const auto substeps = static_cast<int>(cloth.constants.substeps);
-    const auto round = static_cast<int>(cloth.constants.round);
-    for (int done = 0; done < substeps; ++done) {
-      if (done % round == 0) {
-        share_out(layout_.triangles.size(), [&](std::size_t begin, std::size_t end, int) {
-          bend_triangles(layout_, cloth, work, ahead, begin, end);
-        });
-        share_out(layout_.triangles.size(), [&](std::size_t begin, std::size_t end, int) {
-          relax_triangles(layout_, cloth, work, begin, end);
-        });
-        for_patches([&](const PatchLayout& patch, int) {
-          drive_patch(layout_, cloth, patch, work.corners.data(), ahead);
-        });
-      }
-      place_colliders(colliders, cloth, done, work.colliders);
-      const Substep substep{ahead, next, work.colliders,
-                            (done + 1) % round == 0 || done + 1 == substeps};
-      for_patches([&](const PatchLayout& patch, int task) {
-        substep_patch(layout_, cloth, patch, substep, work.patches[task].data());
-      });
-      std::swap(ahead, next);
+  void run_frame(Instance& cloth, std::span<const Collider<float>> colliders, int task, int tasks) {
+    Frame& frame = frames_[task];
+    frame.clear();
+    frame.add({&layout_, &cloth, &workspaces_[task]});
+    frame.begin(tasks);
+    for (int done = 0; done < static_cast<int>(cloth.constants.substeps); ++done) {
+      frame.drive(done);
+      frame.substep(done, colliders, nullptr);
     }
   }
 
@@ -194,14 +173,30 @@ class Cloths final : public backend::ClothSolver {
   Layout layout_;
   std::vector<Instance> cloths_;
   std::vector<Instance*> running_;
-  std::vector<Workspace> workspaces_;
+  std::vector<Workspace> workspaces_;  // by task, as are the frames
+  std::vector<Frame> frames_;
 };
+
+#include "cpu/contact_tree.inl"
+
+#include "cpu/contact_search.inl"
+
+#include "cpu/contact_meshes.inl"
+
+#include "cpu/contact_solve.inl"
+
+#include "cpu/contact_frame.inl"
 
 }  // namespace
 
 std::unique_ptr<backend::ClothSolver> cloths_for_target(TaskSystem& tasks,
                                                         const prepare::Cloth& cloth, int slots) {
   return std::make_unique<Cloths>(tasks, cloth, slots);
+}
+
+std::unique_ptr<backend::ContactSolver> contacts_for_target(TaskSystem& tasks,
+                                                            const backend::ContactScene& scene) {
+  return std::make_unique<Contacts>(tasks, scene);
 }
 
 }  // namespace billow::cpu::HWY_NAMESPACE
@@ -211,6 +206,12 @@ HWY_AFTER_NAMESPACE();
 namespace billow::cpu {
 
 HWY_EXPORT(cloths_for_target);
+HWY_EXPORT(contacts_for_target);
+
+std::unique_ptr<backend::ContactSolver> make_contacts(TaskSystem& tasks,
+                                                      const backend::ContactScene& scene) {
+  return HWY_DYNAMIC_DISPATCH(contacts_for_target)(tasks, scene);
+}
 
 std::unique_ptr<backend::ClothSolver> make_cloths(TaskSystem& tasks, const prepare::Cloth& cloth,
                                                   int slots) {

@@ -41,7 +41,8 @@ constexpr std::size_t vectors_for(std::size_t count) {
 
 struct Layout {
   explicit Layout(const prepare::Cloth& cloth)
-      : blocks(vectors_for(cloth.surface.vertex_count())),
+      : woven_vertices(cloth.surface.woven_vertices),
+        blocks(vectors_for(cloth.surface.vertex_count())),
         triangles(vectors_for(cloth.surface.triangle_count())),
         rest_offsets(triangles.size()) {
     for (prepare::Patch& patch :
@@ -57,6 +58,7 @@ struct Layout {
   // A record for each corner, and after them one of zeros.
   [[nodiscard]] std::size_t corner_records() const { return 3 * lane_count * triangles.size() + 1; }
 
+  std::uint32_t woven_vertices;
   std::size_t blocks;  // of lane_count vertices
   std::vector<PatchLayout> patches;
   std::size_t largest_patch = 0;  // records

@@ -18,13 +18,12 @@ struct Instance {
 
 // What a frame needs and need not keep.
 struct Workspace {
-  Workspace(const Layout& layout, int tasks)
+  explicit Workspace(const Layout& layout)
       : ahead{Records(layout.blocks * lane_count), Records(layout.blocks * lane_count)},
         normals(layout.triangles.size()),
         moments(layout.triangles.size() + 1),
         corners(layout.corner_records()),
-        sums(layout.patches.size()),
-        patches(tasks, Records(layout.largest_patch)) {}
+        sums(layout.patches.size()) {}
 
   // Where the vertices are heading, with their weights. A substep reads one and writes the other.
   std::array<Records, 2> ahead;
@@ -32,7 +31,7 @@ struct Workspace {
   std::vector<Stored<Vec3>> moments;  // the last stays zero, for borders
   Records corners;
   std::vector<Moments<float>> sums;        // by patch
-  std::vector<Records> patches;            // by task
+  RigidMotion<float> motion{};
   std::vector<Collider<float>> colliders;  // at the start of the substep
 };
 
@@ -153,97 +152,6 @@ void drive_patch(const Layout& layout, Instance& cloth, const PatchLayout& patch
     block.drive.store(select(is_free(weight), acceleration, block.drive.load()));
     block.velocity.store(v);
     store_records(ahead + b * lane_count, {position_after(p, v, step.h), weight});
-  }
-}
-
-HWY_NOINLINE void stretch_elements(std::span<const ElementVector> elements, Record* records,
-                                   const Vec3<float>& softness) {
-  const Lanes3 compliance = spread(softness);
-  for (const auto& [vertices, weaves] : elements) {
-    const Tagged<Lanes> a = gather(records, vertices[0]);
-    const Tagged<Lanes> b = gather(records, vertices[1]);
-    const Tagged<Lanes> c = gather(records, vertices[2]);
-    const Tagged<Lanes> d = gather(records, vertices[3]);
-    const Corners<Lanes> first = stretch_triangle<Lanes>(
-        {a.vector, b.vector, c.vector}, {a.tag, b.tag, c.tag}, weaves[0].load(), compliance);
-    const Corners<Lanes> second = stretch_triangle<Lanes>(
-        {d.vector, first.c, first.b}, {d.tag, c.tag, b.tag}, weaves[1].load(), compliance);
-    // The fourth vertex first: for a lone triangle it is the first again, unmoved.
-    scatter(records, vertices[3], {second.a, d.tag});
-    scatter(records, vertices[0], {first.a, a.tag});
-    scatter(records, vertices[1], {second.c, b.tag});
-    scatter(records, vertices[2], {second.b, c.tag});
-  }
-}
-
-HWY_INLINE Moving<Lanes> meet_collider(Moving<Lanes> vertex, const Collider<float>& solid,
-                                       const ClothStep<Lanes>& step) {
-  const Collider<Lanes> collider = spread(solid);
-  const Tagged<Lanes> probe =
-      solid.shape == physics::plane_shape     ? probe_plane(vertex.position, collider)
-      : solid.shape == physics::capsule_shape ? probe_capsule(vertex.position, collider)
-                                              : probe_box(vertex.position, collider);
-  const Lanes3 travel = relative_travel(vertex, collider, step);
-  if (hn::AllFalse(LaneTag(), may_touch(travel, probe, step).m)) return vertex;
-  return resolve_contact(vertex, travel, probe, collider.root_friction, step);
-}
-
-struct Substep {
-  const Record* ahead;
-  Record* next;
-  std::span<const Collider<float>> colliders;
-  bool ends_round;
-};
-
-void substep_patch(const Layout& layout, Instance& cloth, const PatchLayout& patch, Substep substep,
-                   Record* local) {
-  // Corrections are often smaller than a position's last bit, so they are summed in a frame that
-  // starts within the patch.
-  const Record* own = substep.ahead + std::size_t{patch.first_block} * lane_count;
-  const std::size_t owned = std::size_t{patch.end_block - patch.first_block} * lane_count;
-  Record origin = own[(owned - lane_count) / 2];
-  origin.numbers[3] = 0;
-  const auto repeated = hn::LoadDup128(LaneTag(), origin.numbers.data());
-  for (std::size_t i = 0; i < 4 * owned; i += lane_count) {
-    hn::Store(hn::Sub(hn::Load(LaneTag(), reinterpret_cast<const float*>(own) + i), repeated),
-              LaneTag(), reinterpret_cast<float*>(local) + i);
-  }
-  Record* halo = local + patch.halo_start;
-  for (const std::uint32_t vertex : patch.halo) {
-    hn::Store(hn::Sub(hn::Load(RecordTag(), substep.ahead[vertex].numbers.data()),
-                      hn::Load(RecordTag(), origin.numbers.data())),
-              RecordTag(), (halo++)->numbers.data());
-  }
-  *halo = {};
-
-  stretch_elements(patch.elements, local, cloth.constants.compliance);
-
-  const ClothStep<Lanes> step = spread(cloth.constants);
-  for (std::size_t b = patch.first_block; b < patch.end_block; ++b, local += lane_count) {
-    VertexBlock& block = cloth.blocks[b];
-    const auto [p, weight] = block.position.load();
-    const Lanes3 v = block.velocity.load();
-    Moving<Lanes> vertex{
-        p, v, load_records(local).vector - (position_after(p, v, step.h) - spread_record(origin))};
-    for (std::size_t i = 0; i < 2 && !layout.tethers.empty(); ++i) {
-      const TetherVector& tether = layout.tethers[b][i];
-      if (!tether.needed) continue;
-      const Lanes3 anchor = tether.one_anchor
-                                ? spread_record(substep.ahead[tether.anchors[0] / place_of(1)])
-                                : gather(substep.ahead, tether.anchors).vector;
-      vertex = pull_tether(vertex, anchor, tether.lengths.load(), step);
-    }
-    for (const Collider<float>& collider : substep.colliders)
-      vertex = meet_collider(vertex, collider, step);
-    vertex = end_substep(vertex, p, weight, step);
-    if (!substep.ends_round)
-      vertex.velocity = accelerate(vertex.velocity, block.drive.load(), weight, step);
-    block.position.store({vertex.position, weight});
-    block.velocity.store(vertex.velocity);
-    store_records(substep.next + b * lane_count,
-                  {position_after(vertex.position, vertex.velocity,
-                                  substep.ends_round ? step.look_ahead : step.h),
-                   weight});
   }
 }
 

@@ -64,6 +64,11 @@ class CpuEngine final : public backend::Engine {
     return cpu::make_cloths(*tasks_, cloth, slots);
   }
 
+  std::unique_ptr<backend::ContactSolver> make_contacts(
+      const backend::ContactScene& scene) override {
+    return cpu::make_contacts(*tasks_, scene);
+  }
+
  private:
   std::shared_ptr<TaskSystem> tasks_;
 };

@@ -16,6 +16,8 @@ std::unique_ptr<backend::DetailSolver> make_details(const prepare::Detail& detai
 std::unique_ptr<backend::LatticeSolver> make_lattice(TaskSystem& tasks, int cols, int rows);
 std::unique_ptr<backend::ClothSolver> make_cloths(TaskSystem& tasks, const prepare::Cloth& cloth,
                                                   int slots);
+std::unique_ptr<backend::ContactSolver> make_contacts(TaskSystem& tasks,
+                                                      const backend::ContactScene& scene);
 
 // The built-in pool. 0 threads is one for each core.
 std::shared_ptr<TaskSystem> make_thread_pool(int threads);

@@ -50,6 +50,21 @@ HWY_INLINE Lanes select(LaneMask condition, Lanes yes, Lanes no) {
   return Lanes(hn::IfThenElse(condition.m, yes.v, no.v));
 }
 
+HWY_INLINE bool none_of(LaneMask mask) {
+  return hn::AllFalse(LaneTag(), mask.m);
+}
+
+// A bit for each lane.
+HWY_INLINE std::uint32_t bits_of(LaneMask mask) {
+  return static_cast<std::uint32_t>(hn::BitsFromMask(LaneTag(), mask.m));
+}
+
+HWY_INLINE LaneMask mask_of(std::uint32_t bits) {
+  const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(bits),
+                                          static_cast<std::uint8_t>(bits >> 8)};
+  return {hn::LoadMaskBits(LaneTag(), bytes.data())};
+}
+
 HWY_INLINE Lanes inverse_sqrt(Lanes a) {
 #if HWY_ARCH_X86 && HWY_NATIVE_FMA
   // One Newton step takes the estimate's 12 or 14 bits to float32's last bit or two, in a third of
@@ -123,7 +138,7 @@ HWY_INLINE Struct<Number> spread(const Struct<float>& constants) {
   const auto numbers =
       std::bit_cast<std::array<float, sizeof(constants) / sizeof(float)>>(constants);
   Struct<Number> result;
-  HWY_UNROLL(32)
+  HWY_UNROLL(64)
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     const Number number(numbers[i]);
     std::memcpy(reinterpret_cast<std::byte*>(&result) + i * sizeof(number), &number,

@@ -14,6 +14,10 @@ constexpr std::size_t lane_of(std::size_t record) {
   return record % blocks_in_vector * 4 + record / blocks_in_vector;
 }
 
+constexpr std::size_t record_in(std::size_t lane) {
+  return lane % 4 * blocks_in_vector + lane / 4;
+}
+
 // Where one record lies for each lane, in the order of records. It counts in units of 8 bytes,
 // which x86 scales for free.
 template <class Index>
@@ -108,7 +112,7 @@ struct Stored {
 
   [[nodiscard]] HWY_INLINE Struct<Lanes> load() const {
     Struct<Lanes> result;
-    HWY_UNROLL(16)
+    HWY_UNROLL(32)
     for (std::size_t i = 0; i < size; ++i) {
       const Lanes number = numbers[i].load();
       std::memcpy(reinterpret_cast<std::byte*>(&result) + i * sizeof(number), &number,
@@ -118,13 +122,25 @@ struct Stored {
   }
 
   HWY_INLINE void store(const Struct<Lanes>& value) {
-    HWY_UNROLL(16)
+    HWY_UNROLL(32)
     for (std::size_t i = 0; i < size; ++i) {
       Lanes number;
       std::memcpy(&number, reinterpret_cast<const std::byte*>(&value) + i * sizeof(number),
                   sizeof(number));
       numbers[i].store(number);
     }
+  }
+
+  // One lane's struct, in every lane.
+  [[nodiscard]] HWY_INLINE Struct<Lanes> spread_lane(std::size_t lane) const {
+    Struct<Lanes> result;
+    HWY_UNROLL(32)
+    for (std::size_t i = 0; i < size; ++i) {
+      const Lanes number(numbers[i].lane[lane]);
+      std::memcpy(reinterpret_cast<std::byte*>(&result) + i * sizeof(number), &number,
+                  sizeof(number));
+    }
+    return result;
   }
 
   [[nodiscard]] Struct<float> get(std::size_t record) const {

@@ -33,6 +33,11 @@ class GpuEngine final : public backend::Engine {
     return gpu::make_cloths(queue_, *colliders_, cloth, slots);
   }
 
+  std::unique_ptr<backend::ContactSolver> make_contacts(
+      const backend::ContactScene& scene) override {
+    return gpu::make_contacts(queue_, scene);
+  }
+
   void flush() override { queue_.flush(); }
 
   void finish() override {

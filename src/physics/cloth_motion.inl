@@ -62,15 +62,16 @@ BILLOW_FORMULA Vec3<T> position_after(Vec3<T> position, Vec3<T> velocity, T time
   return mul_add(velocity, time, position);
 }
 
-// Ends a substep. `start` is the vertex as the substep found it, which a held one sticks to.
+// Takes the shift into the velocity, with which the vertex then travels through the substep. `start`
+// is the vertex as the substep found it, which a held one sticks to.
 template <class T>
-BILLOW_FORMULA Moving<T> end_substep(Moving<T> vertex, Vec3<T> start, T weight,
-                                     const ClothStep<T>& step) {
+BILLOW_FORMULA Moving<T> take_shift(Moving<T> vertex, Vec3<T> start, T weight,
+                                    const ClothStep<T>& step) {
   const Vec3<T> none{T(0.0F), T(0.0F), T(0.0F)};
   const T most = select(is_free(weight), T(fastest_vertex) * step.h, T(0.0F));
   const Vec3<T> shift{clamp(vertex.shift.x, most), clamp(vertex.shift.y, most),
                       clamp(vertex.shift.z, most)};
-  return {select(is_free(weight), vertex.position, start) + mul_add(vertex.velocity, step.h, shift),
+  return {select(is_free(weight), vertex.position, start),
           mul_add(shift, step.inverse_h, vertex.velocity), none};
 }
 

@@ -83,6 +83,18 @@ struct RigidMotion {
   BILLOW_FIELDS(RigidMotion, center, velocity, spin, recenter)
 };
 
+// A cloth's place among those that meet cloth, mesh colliders or painted limits. All zeros is none.
+template <class T>
+struct Member {
+  Vec3<T> origin;  // of contact space, in the world
+  T lightness;     // 1 / ρ, m²/kg
+  T first_block;   // of 16 vertices, among the members'
+  T guide_block;   // of 16 skinned vertices, or -1
+  T backstop;      // m
+  T slack;         // how far a vertex may stray from its course between two searches, m
+  BILLOW_FIELDS(Member, origin, lightness, first_block, guide_block, backstop, slack)
+};
+
 // What a cloth's vertices share during a frame. A frame is a few rounds of substeps: bending and
 // air act through an acceleration that is found once a round.
 template <class T>
@@ -112,11 +124,12 @@ struct ClothStep {
   Vec3<T> down;        // along gravity, of length 1 or 0
   T least_speed;       // a vertex that begins a frame slower than this is at rest, m/s
   Vec3<T> kick;        // added to every free vertex's velocity as the frame begins, m/s
-  T member;            // its place among the cloths that meet others or meshes, from 1; or 0
+  T padding;
+  Member<T> member;
   BILLOW_FIELDS(ClothStep, compliance, h, gravity, inverse_h, wind, gust_speed, gust_turns, drag,
                 base, cell, substeps, round, rigidity, look_ahead, tether_give, tether_reach,
                 margin, root_friction, damping, frame_rate, held, least_radius, down, least_speed,
-                kick, member)
+                kick, padding, member)
 };
 
 // Values of Collider::shape. A sphere is a capsule of no length.

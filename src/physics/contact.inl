@@ -76,12 +76,16 @@ BILLOW_FORMULA Tagged<T> probe_box(Vec3<T> p, const Collider<T>& box) {
 // to this size count as touching.
 inline constexpr float contact_skin = 1e-5F;  // m
 
-// How far the vertex moves in the substep, relative to the collider's surface.
 template <class T>
-BILLOW_FORMULA Vec3<T> relative_travel(Moving<T> vertex, const Collider<T>& collider,
+BILLOW_FORMULA Vec3<T> surface_velocity(Vec3<T> p, const Collider<T>& collider) {
+  return mul_add(cross(collider.spin_axis, p - collider.center), collider.spin_rate,
+                 collider.velocity);
+}
+
+// How far the vertex moves in the substep, relative to a surface.
+template <class T>
+BILLOW_FORMULA Vec3<T> relative_travel(Moving<T> vertex, Vec3<T> surface,
                                        const ClothStep<T>& step) {
-  const Vec3<T> surface = mul_add(cross(collider.spin_axis, vertex.position - collider.center),
-                                  collider.spin_rate, collider.velocity);
   return mul_add(vertex.velocity - surface, step.h, vertex.shift);
 }
 
@@ -91,19 +95,33 @@ BILLOW_FORMULA Mask<T> may_touch(Vec3<T> travel, Tagged<T> probe, const ClothSte
   return probe.tag + min(dot(travel, probe.vector), T(0.0F)) < step.margin + T(contact_skin);
 }
 
+// A vertex that starts inside is carried out at this speed, and keeps none of it.
+inline constexpr float rescue_speed = 0.4F;  // m/s
+
+// `rescuing` is 1 in the substep's first pass over the colliders, and 0 in those that follow
+// contacts between cloths.
 template <class T>
 BILLOW_FORMULA Moving<T> resolve_contact(Moving<T> vertex, Vec3<T> travel, Tagged<T> probe,
-                                         T root_friction, const ClothStep<T>& step) {
+                                         T root_friction, T rescuing, const ClothStep<T>& step) {
   const Vec3<T> normal = probe.vector;
   const T gap = probe.tag - step.margin;
   const T approach = dot(travel, normal);
   const T push = max(-approach - max(gap - T(contact_skin), T(0.0F)), T(0.0F));
-  // Coulomb's law: friction stops the slip, or takes friction * push off it.
+  // The rescue outruns whatever drives the vertex in.
+  const T rescue =
+      rescuing * min(max(-gap - T(contact_skin), T(0.0F)), mul_add(step.h, T(rescue_speed), push));
+  // Coulomb's law: friction stops the slip, or takes friction * push off it. Cloth that is squeezed
+  // between two colliders is rescued from both without end, and that is their grip.
   const Vec3<T> slip = mul_add(normal, -approach, travel);
-  const T grip =
-      min(root_friction * step.root_friction * push * inverse_sqrt(safe_square(slip)), T(1.0F));
-  // A vertex that starts inside is carried out at a walking pace, and keeps no speed from that.
-  const T rescue = min(max(-gap - T(contact_skin), T(0.0F)), step.h);
+  const T grip = min(root_friction * step.root_friction * (push + rescue) *
+                         inverse_sqrt(safe_square(slip)),
+                     T(1.0F));
   return {mul_add(normal, rescue, vertex.position), vertex.velocity,
           mul_add(slip, -grip, mul_add(normal, push, vertex.shift))};
+}
+
+// What takes a position from the cloth's own origin to contact space.
+template <class T>
+BILLOW_FORMULA Vec3<T> contact_offset(Vec3<T> drift, const ClothStep<T>& step) {
+  return (step.base - step.member.origin) + drift;
 }

@@ -1,4 +1,4 @@
-// Every formula. Include physics/cloth_types.hpp first, then this file inside the namespace that
+// Every formula. Include physics/contact_types.hpp first, then this file inside the namespace that
 // defines the number type: Highway compiles that namespace once for each instruction set, so these
 // files have no include guards and no namespace of their own.
 //
@@ -7,7 +7,20 @@
 // comparisons give a Mask<T>, which has &. Formulas are straight-line code: select evaluates both
 // sides, so both must be finite.
 
+using physics::Affine;
+using physics::Bump;
 using physics::ClothStep;
+using physics::Contact;
+using physics::Crossing;
+using physics::FaceFrame;
+using physics::Four;
+using physics::Goal;
+using physics::Lie;
+using physics::Look;
+using physics::Shares;
+using physics::Sweep;
+using physics::SweptFace;
+using physics::Tangent;
 using physics::Collider;
 using physics::Corners;
 using physics::Facet;
@@ -33,3 +46,10 @@ using physics::Weave;
 #include "physics/cloth_motion.inl"
 #include "physics/contact.inl"
 #include "physics/stretch.inl"
+
+#include "physics/proximity.inl"
+
+#include "physics/pairs.inl"
+#include "physics/skin.inl"
+
+#include "physics/mesh_contact.inl"

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "physics/cloth_types.hpp"
+#include "physics/contact_types.hpp"
 #include "physics/types.hpp"
 
 namespace billow::prepare {

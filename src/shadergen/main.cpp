@@ -5,7 +5,7 @@
 #include <string>
 
 #include "backend/jobs.hpp"
-#include "physics/cloth_types.hpp"
+#include "physics/contact_types.hpp"
 #include "physics/detail_types.hpp"
 #include "shadergen/printer.hpp"
 #include "shadergen/tracer.hpp"
@@ -48,7 +48,7 @@ std::string print_values() {
 std::string cloth_formulas() {
   return std::format("const PLANE = {}f;\nconst CAPSULE = {}f;\n\n", physics::plane_shape,
                      physics::capsule_shape) +
-         print_struct<ClothStep<float>>() + print_struct<Collider<float>>() +
+         print_struct<physics::Member<float>>() + print_struct<ClothStep<float>>() + print_struct<Collider<float>>() +
          print_struct<Weave<float>>() + print_struct<Hinges<float>>() +
          print_struct<backend::ClothJob>() + print_struct<backend::ClothPatch>() +
          print_struct<backend::ClothEdit>() + print_struct<backend::ClothTurn>() +
@@ -64,16 +64,16 @@ std::string cloth_formulas() {
          PRINT_FORMULA(add_push, sum, normal, push) +
          PRINT_FORMULA(accelerate, velocity, acceleration, weight, c) +
          PRINT_FORMULA(position_after, p, velocity, time) +
-         PRINT_FORMULA(end_substep, point, start, weight, c) +
+         PRINT_FORMULA(take_shift, point, start, weight, c) +
          PRINT_FORMULA(vertex_moments, p, v, weight, counted, c) +
          PRINT_FORMULA(add_moments, a, b) + PRINT_FORMULA(fit_motion, sums, c) +
          PRINT_FORMULA(begin_frame, p, v, weight, goal, motion, c) +
          PRINT_FORMULA(describe_triangle, x, hinges) + PRINT_FORMULA(add_corner, sum, corner) +
          PRINT_FORMULA(smooth_normal, sum) + PRINT_FORMULA(collider_at, collider, time, drift, c) +
          PRINT_FORMULA(probe_plane, p, plane) + PRINT_FORMULA(probe_capsule, p, capsule) +
-         PRINT_FORMULA(probe_box, p, solid) + PRINT_FORMULA(relative_travel, point, collider, c) +
+         PRINT_FORMULA(probe_box, p, solid) + PRINT_FORMULA(surface_velocity, p, collider) + PRINT_FORMULA(relative_travel, point, surface, c) +
          PRINT_FORMULA(may_touch, travel, probe, c) +
-         PRINT_FORMULA(resolve_contact, point, travel, probe, root_friction, c);
+         PRINT_FORMULA(resolve_contact, point, travel, probe, root_friction, rescuing, c);
 }
 
 void save(const std::string& path, const std::string& text) {

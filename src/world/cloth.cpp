@@ -63,6 +63,7 @@ void Cloth::start() {
   configure(1.0 / 60);
   solver_.start(seat_.slot, positions);
   changed_ = true;
+  seat_.stage.contacts().disturb(true);
   pins_moved_ = false;
   for (auto& [vertex, target] : grabs_) {
     target = target + (old_base - base_);
@@ -112,6 +113,7 @@ void Cloth::carry(const Affine& old_frame) {
   constants_.base = to_floats(base_);
   solver_.configure(seat_.slot, constants_);
   solver_.turn(seat_.slot, {to_floats(motion.x), to_floats(motion.y), to_floats(motion.z)});
+  seat_.stage.contacts().disturb(false);
   harness_.move_guide(true);
   changed_ = true;
   pins_moved_ = true;
@@ -164,6 +166,7 @@ void Cloth::begin_frame(double dt) {
 }
 
 void Cloth::write(std::size_t first, std::span<const float> rows) {
+  seat_.stage.contacts().disturb(false);
   const std::size_t count = rows.size() / 6;
   if (detail_) {
     const Affine frame = harness_.rigid_frame();
@@ -205,8 +208,8 @@ std::span<const DevicePart> Cloth::parts() const {
 }
 
 ClothReport Cloth::report(double frame_time) const {
-  const ClothPlan plan =
-      plan_frame(def(), prepared_, std::clamp(frame_time, shortest_substep, longest_cloth_frame));
+  const double dt = std::clamp(frame_time, shortest_substep, longest_cloth_frame);
+  const ClothPlan plan = plan_frame(def(), prepared_, dt, seat_.stage.pace_of(*this, dt));
   Surroundings around{.center = harness_.dressed().origin,
                       .detail_gap = detail_ ? detail_->farthest() : 0};
   for (const ColliderSimulation* collider : seat_.stage.colliders())
@@ -301,13 +304,17 @@ Point Cloth::find_kick(std::optional<Point> middle, double dt) {
 }
 
 void Cloth::configure(double dt, Point kick) {
-  if (std::exchange(planned_for_, dt) != dt)
-    constants_ = plan_frame(def(), prepared_, dt).constants;
+  if (planned_for_ != dt || planned_pace_ != pace) {
+    planned_for_ = dt;
+    planned_pace_ = pace;
+    constants_ = plan_frame(def(), prepared_, dt, pace).constants;
+  }
   if (settling_time_ > 0) {
     const auto share = static_cast<float>(-std::expm1(-settling_damping(settled_) * dt));
     constants_.damping = std::max(constants_.damping, share);
   }
   constants_.base = to_floats(base_);
+  constants_.member = member;
   constants_.kick = to_floats(kick);
   const Point down = prepare::normalize(to_point(def().gravity));
   const double fall = prepare::dot(held_velocity_.value_or(Point{}), down);

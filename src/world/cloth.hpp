@@ -24,6 +24,7 @@ class Cloth final : public ClothSimulation {
   [[nodiscard]] ClothReport report(double frame_time) const override;
   [[nodiscard]] std::shared_ptr<const prepare::Guide> guide() const override;
   [[nodiscard]] SkinMotion guide_motion() const override { return harness_.guide_motion(); }
+  [[nodiscard]] const physics::ClothStep<float>& constants() const override { return constants_; }
 
   [[nodiscard]] const ClothDef& def() const { return std::get<ClothDef>(def_); }
 
@@ -88,6 +89,7 @@ class Cloth final : public ClothSimulation {
   double clock_ = 0;          // s
   double settling_time_ = 0;  // s
   double settled_ = 0;        // the share of it that has passed
+  Pace planned_pace_;
 };
 
 }  // namespace billow::world

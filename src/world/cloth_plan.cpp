@@ -31,9 +31,20 @@ float compliance_of(double density, double stiffness, double h) {
   return static_cast<float>(std::min(2 * density / (std::max(stiffness, 1e-30) * h * h), 1e20));
 }
 
+// Rounds of equal length, as far as the substeps allow.
+double even_round(double substeps, double longest) {
+  return std::ceil(substeps / std::ceil(substeps / std::clamp(std::floor(longest), 1.0, substeps)));
+}
+
 }  // namespace
 
-ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt) {
+Pace Pace::with(const Pace& other) const {
+  if (substeps == 0 || *this == other) return other;
+  const double most = std::max(substeps, other.substeps);
+  return {most, even_round(most, std::min(round * most / substeps, other.round * most / other.substeps))};
+}
+
+ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt, Pace pace) {
   const Fabric fabric = fabric_of(def);
   const double density = fabric.density;
   const double gravity = prepare::length(to_point(def.gravity));
@@ -54,7 +65,8 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
   const auto count = [&](double rate) { return std::max(std::ceil(rate * dt - 1e-6), 1.0); };
   const double wanted =
       def.substeps ? *def.substeps : count(std::max({for_stretch, for_bend, for_air}));
-  const double substeps = std::min(wanted, std::max(std::floor(dt / shortest_substep), 1.0));
+  const double substeps = std::max(
+      std::min(wanted, std::max(std::floor(dt / shortest_substep), 1.0)), pace.substeps);
   const double h = dt / substeps;
   // Tension speeds ripples up too, and a bending force that lags one of those keeps it shimmering.
   // A user who sets the substeps has chosen speed, and gets no more rounds for this than one in
@@ -65,9 +77,8 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
   if (def.substeps) for_tension = std::min(for_tension, 1 / (6.01 * h));
   const double rounds =
       def.substeps ? std::max(for_bend, for_tension) : std::hypot(for_bend, for_tension);
-  const double longest_round =
-      std::clamp(std::floor(1 / (std::max(rounds, for_air) * h)), 1.0, substeps);
-  const double round = std::ceil(substeps / std::ceil(substeps / longest_round));
+  const double round =
+      pace.round > 0 ? pace.round : even_round(substeps, 1 / (std::max(rounds, for_air) * h));
   const double round_time = round * h;
 
   // Where the substeps are too few, bending is lowered to what is stable.

@@ -18,6 +18,16 @@ struct ClothPlan {
   float bend;        // delivered, N·m
 };
 
-ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt);
+// How cloths that step together divide a frame. Zeros leave it to each.
+struct Pace {
+  double substeps = 0;
+  double round = 0;  // substeps
+
+  // One that is fine enough for both.
+  [[nodiscard]] Pace with(const Pace& other) const;
+  bool operator==(const Pace&) const = default;
+};
+
+ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt, Pace pace = {});
 
 }  // namespace billow::world

@@ -36,6 +36,10 @@ ClothStage::Recipe rough_recipe_of(const ClothDef& def) {
   return recipe_of(def, {def.pins.begin(), def.pins.end()});
 }
 
+bool is_solid(const ColliderSimulation& collider) {
+  return std::get<ColliderDef>(collider.definition()).solid;
+}
+
 }  // namespace
 
 void ClothStage::expect(std::span<const BodyDef> defs) {
@@ -59,6 +63,7 @@ ClothStage::Group& ClothStage::group_with_room(const Recipe& rough, Family& fami
   }
   auto group = std::make_unique<Group>();
   group->solver = engine_.make_cloths(family.prepared, std::max({coming, slots, 1}));
+  group->family = &family;
   group->members.resize(group->solver->slots());
   for (int slot = group->solver->slots() - 1; slot >= 0; --slot) group->empty_slots.push_back(slot);
   groups_.push_back(group.get());
@@ -87,6 +92,7 @@ ClothStage::Seat ClothStage::join(const ClothDef& def, ClothSimulation& cloth) {
 }
 
 void ClothStage::leave(const Seat& seat) noexcept {
+  contacts_.forget();
   Group& group = *seat.group;
   group.solver->configure(seat.slot, {});
   group.members[seat.slot] = nullptr;
@@ -104,11 +110,61 @@ void ClothStage::join(ColliderSimulation& collider) {
            "is one too many: a world holds " + std::to_string(max_colliders) + " colliders");
   }
   moving_.reserve(colliders_.size() + 1);
+  colliders_.reserve(colliders_.size() + 1);
+  if (const auto& def = std::get<ColliderDef>(collider.definition()); def.shape == Shape::mesh)
+    meshes_.push_back({&collider, contacts_.hull_of(def.mesh)});
   colliders_.push_back(&collider);
 }
 
 void ClothStage::leave(ColliderSimulation& collider) noexcept {
   std::erase(colliders_, &collider);
+  if (std::erase_if(meshes_, [&](const auto& mesh) { return mesh.collider == &collider; }) > 0) {
+    obstacles_.clear();
+    contacts_.forget();
+  }
+}
+
+bool ClothStage::is_member(const ClothSimulation& cloth) const {
+  return std::get<ClothDef>(cloth.definition()).self_collision || cloth.guide() ||
+         std::ranges::any_of(meshes_, [](const auto& mesh) { return is_solid(*mesh.collider); });
+}
+
+Pace ClothStage::common_pace(double dt) const {
+  Pace pace;
+  for (const Group* group : groups_) {
+    for (const ClothSimulation* cloth : group->members) {
+      if (cloth == nullptr || !is_member(*cloth)) continue;
+      const physics::ClothStep<float> own =
+          plan_frame(std::get<ClothDef>(cloth->definition()), group->family->prepared, dt).constants;
+      pace = pace.with({own.substeps, own.round});
+    }
+  }
+  return pace;
+}
+
+Pace ClothStage::pace_of(const ClothSimulation& cloth, double dt) const {
+  return is_member(cloth) ? common_pace(dt) : Pace{};
+}
+
+void ClothStage::gather_members(double dt) {
+  const Pace pace = common_pace(dt);
+  members_.clear();
+  for (Group* group : groups_) {
+    for (int slot = 0; slot < std::ssize(group->members); ++slot) {
+      ClothSimulation* cloth = group->members[slot];
+      if (cloth == nullptr) continue;
+      cloth->pace = is_member(*cloth) ? pace : Pace{};
+      cloth->member = {};
+      if (cloth->pace.substeps == 0) continue;
+      std::shared_ptr<const prepare::Hull>& hull = group->family->hull;
+      if (!hull) hull = std::make_shared<prepare::Hull>(prepare::cloth_hull(group->family->prepared.surface));
+      members_.push_back({cloth, hull, cloth->guide(), group->solver.get(), slot});
+    }
+  }
+  obstacles_.clear();
+  std::ranges::copy_if(meshes_, std::back_inserter(obstacles_),
+                       [](const auto& mesh) { return is_solid(*mesh.collider); });
+  contacts_.gather(members_, obstacles_);
 }
 
 void ClothStage::step(double frame_time, int frames) {
@@ -116,13 +172,19 @@ void ClothStage::step(double frame_time, int frames) {
   const double dt = std::min(frame_time, longest_cloth_frame);
   for (int frame = 0; frame < frames; ++frame) {
     moving_.clear();
-    for (ColliderSimulation* collider : colliders_) moving_.push_back(collider->advance(dt));
+    for (ColliderSimulation* collider : colliders_) {
+      const physics::Collider<float> moving = collider->advance(dt);
+      if (is_solid(*collider) && std::get<ColliderDef>(collider->definition()).shape != Shape::mesh)
+        moving_.push_back(moving);
+    }
+    gather_members(dt);
     for (Group* group : groups_) {
       for (ClothSimulation* cloth : group->members) {
         if (cloth != nullptr) cloth->begin_frame(dt);
       }
       group->solver->step(moving_);
     }
+    contacts_.step(moving_);
   }
   publish();
 }

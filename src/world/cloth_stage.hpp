@@ -10,15 +10,11 @@
 #include "backend/solver.hpp"
 #include "billow/character.hpp"
 #include "prepare/cloth.hpp"
-#include "prepare/guide.hpp"
+#include "world/cloth_plan.hpp"
+#include "world/contact_stage.hpp"
 #include "world/simulation.hpp"
 
 namespace billow::world {
-
-// The skin matrices at the start and the end of a frame, in the world.
-struct SkinMotion {
-  std::span<const Matrix> from, to;
-};
 
 class ClothSimulation : public GrabbableSimulation {
  public:
@@ -31,6 +27,12 @@ class ClothSimulation : public GrabbableSimulation {
   [[nodiscard]] virtual std::shared_ptr<const prepare::Guide> guide() const { return nullptr; }
   // Of the guide's joints, over the frame that has begun.
   [[nodiscard]] virtual SkinMotion guide_motion() const { return {}; }
+  // As the solver last heard them.
+  [[nodiscard]] virtual const physics::ClothStep<float>& constants() const = 0;
+
+  // The stage sets these before each frame. They are zeros for a cloth that steps alone.
+  Pace pace;
+  physics::Member<float> member{};
 };
 
 class ColliderSimulation : public Simulation {
@@ -46,11 +48,14 @@ class ColliderSimulation : public Simulation {
 
 class ClothStage {
  public:
+  struct Family;
+
   // Cloths of one prepared mesh in one solver.
   struct Group {
     std::unique_ptr<backend::ClothSolver> solver;
     std::vector<ClothSimulation*> members;  // by slot; null where it is empty
     std::vector<int> empty_slots;
+    Family* family;
   };
 
   // All that a prepared mesh depends on.
@@ -68,6 +73,7 @@ class ClothStage {
   struct Family {
     prepare::Cloth prepared;
     std::vector<std::unique_ptr<Group>> groups;
+    std::shared_ptr<const prepare::Hull> hull;  // once a cloth of it has been a member
   };
 
   struct Seat {
@@ -76,7 +82,7 @@ class ClothStage {
     int slot;
   };
 
-  ClothStage(backend::Engine& engine, TaskSystem& tasks) : engine_(engine), tasks_(tasks) {}
+  ClothStage(backend::Engine& engine, TaskSystem& tasks) : engine_(engine), tasks_(tasks), contacts_(engine) {}
 
   // Announces definitions that are about to be added, so that like cloths get one group.
   void expect(std::span<const BodyDef> defs);
@@ -88,12 +94,19 @@ class ClothStage {
 
   [[nodiscard]] std::span<ColliderSimulation* const> colliders() const { return colliders_; }
 
+  ContactStage& contacts() { return contacts_; }
+  // That of the members, or zeros if the cloth is none.
+  [[nodiscard]] Pace pace_of(const ClothSimulation& cloth, double dt) const;
+
   void step(double frame_time, int frames);
   // Call it after any change to a cloth's state.
   void publish();
 
  private:
   Group& group_with_room(const Recipe& rough, Family& family);
+  [[nodiscard]] bool is_member(const ClothSimulation& cloth) const;
+  [[nodiscard]] Pace common_pace(double dt) const;
+  void gather_members(double dt);
 
   backend::Engine& engine_;
   TaskSystem& tasks_;
@@ -103,6 +116,10 @@ class ClothStage {
   std::vector<Group*> groups_;
   std::vector<ColliderSimulation*> colliders_;
   std::vector<physics::Collider<float>> moving_;
+  std::vector<ContactStage::Obstacle> meshes_;  // all the mesh colliders, and those that are solid
+  std::vector<ContactStage::Obstacle> obstacles_;
+  std::vector<ContactStage::Member> members_;
+  ContactStage contacts_;
 };
 
 // The mesh's vertices that any of the pin keys hold, in ascending order.

@@ -449,6 +449,10 @@ std::span<const Matrix> World::matrices(Body collider) const {
   return simulation.skin_motion().to;
 }
 
+ContactReport World::contacts() {
+  return impl_->stage ? impl_->stage->contacts().report() : ContactReport{};
+}
+
 std::span<const DevicePart> World::device_parts(Body body) const {
   return impl_->at(body).parts();
 }

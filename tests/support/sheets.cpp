@@ -1,5 +1,6 @@
 #include "support/sheets.hpp"
 
+#include <numbers>
 #include <numeric>
 #include <unordered_map>
 
@@ -83,6 +84,7 @@ ClothDef benchmark_sheet(Meshing meshing, int side) {
   def.friction = 0.5F;
   def.damping = 0.3F;
   def.air = 0;
+  def.self_collision = false;
   return def;
 }
 
@@ -182,6 +184,18 @@ std::vector<BodyDef> drape_scene(Meshing meshing, int side) {
   ClothDef def = benchmark_sheet(meshing, side);
   def.translate = {0, 0.3F, 0};
   return {def, ColliderDef{.shape = Shape::sphere, .radius = 0.25F, .friction = 0.5F}};
+}
+
+std::vector<BodyDef> pile_scene(Meshing meshing, int side) {
+  ClothDef def = benchmark_sheet(meshing, side);
+  def.self_collision = true;
+  def.stretch = 1e3F;
+  def.bend = 1e-4F;
+  def.friction = 0.2F;
+  def.thickness = 0.2F / static_cast<float>(side - 1);
+  def.rotate = {85, 0, 0};
+  def.translate = {0, 0.05F + 0.5F * std::sin(85 * std::numbers::pi_v<float> / 180), 0};
+  return {def, ColliderDef{.friction = 0.2F}};
 }
 
 }  // namespace billow::test

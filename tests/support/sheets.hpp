@@ -50,5 +50,6 @@ class StrainGauge {
 // The scenes of docs/benchmarks.md, with `side` vertices along each side.
 std::vector<BodyDef> hang_scene(Meshing meshing, int side);
 std::vector<BodyDef> drape_scene(Meshing meshing, int side);
+std::vector<BodyDef> pile_scene(Meshing meshing, int side);
 
 }  // namespace billow::test

@@ -58,11 +58,11 @@ fn meet_collider(point: Moving, collider: Collider, c: ClothStep) -> Moving {
   } else {
     probe = probe_box(point.position, collider);
   }
-  let travel = relative_travel(point, collider, c);
+  let travel = relative_travel(point, surface_velocity(point.position, collider), c);
   if (!may_touch(travel, probe, c)) {
     return point;
   }
-  return resolve_contact(point, travel, probe, collider.root_friction, c);
+  return resolve_contact(point, travel, probe, collider.root_friction, 1.0, c);
 }
 
 // An invocation's place in the work.
@@ -110,8 +110,8 @@ fn finish_vertex(at: Place, k: u32, origin: vec3f, taken: f32, ends_round: bool,
     let drift = state[header_at(at.slot, DRIFT)].xyz;
     point = meet_collider(point, collider_at(colliders[i], taken * c.h, drift, c), c);
   }
-  point = end_substep(point, p.xyz, p.w, c);
-  positions[k] = vec4f(point.position, p.w);
+  point = take_shift(point, p.xyz, p.w, c);
+  positions[k] = vec4f(position_after(point.position, point.velocity, c.h), p.w);
   velocities[k] = select(accelerate(point.velocity, drive, p.w, c), point.velocity, ends_round);
 }
 

@@ -1,0 +1,233 @@
+// A substep of one patch: stretch, then all that confines single vertices.
+
+// What the contact solver has found about a block of vertices.
+struct BlockMarks {
+  std::array<bool, 2> has_tangent;
+  bool tangled;
+  bool paired;   // in a listed pair or under a bump, so its substep ends only after those are solved
+  bool touched;  // by a contact in this substep
+  bool guarded;
+};
+
+// What member cloths share with the contact solver. Blocks and records count through all members.
+struct Meetings {
+  Records points;   // where the substep started, in contact space, and the inverse mass
+  Records travels;  // in this substep, and the load
+  Records pushes;   // from contacts, since the vertex was last confined
+  std::vector<std::uint32_t> leaders;  // by point: the leader's rank and point, or `none`
+  std::vector<BlockMarks> marks;
+  std::vector<StoredLanes> ranks;
+  std::vector<std::array<Stored<Tangent>, 2>> tangents;
+  std::vector<Stored<Vec3>> escapes;
+  std::array<Records, 2> skinned;  // at the start and the end of the frame
+};
+
+struct Substep {
+  Substep(const Instance& cloth, Workspace& work, int done, Meetings* meetings)
+      : ahead(work.ahead[done % 2].data()),
+        next(work.ahead[(done + 1) % 2].data()),
+        colliders(work.colliders),
+        meetings(meetings),
+        first_block(static_cast<std::size_t>(cloth.constants.member.first_block) *
+                    (prepare::vertex_block / lane_count)),
+        time(static_cast<float>(done) * cloth.constants.h),
+        end(static_cast<float>(done + 1) / cloth.constants.substeps),
+        ends_round((done + 1) % static_cast<int>(cloth.constants.round) == 0 ||
+                   done + 1 == static_cast<int>(cloth.constants.substeps)) {}
+
+  const Record* ahead;
+  Record* next;
+  std::span<const Collider<float>> colliders;
+  Meetings* meetings;  // null for a cloth that is no member
+  std::size_t first_block;
+  float time;  // s
+  float end;   // share of the frame
+  bool ends_round;
+};
+
+HWY_NOINLINE void stretch_elements(std::span<const ElementVector> elements, Record* records,
+                                   const Vec3<float>& softness) {
+  const Lanes3 compliance = spread(softness);
+  for (const auto& [vertices, weaves] : elements) {
+    const Tagged<Lanes> a = gather(records, vertices[0]);
+    const Tagged<Lanes> b = gather(records, vertices[1]);
+    const Tagged<Lanes> c = gather(records, vertices[2]);
+    const Tagged<Lanes> d = gather(records, vertices[3]);
+    const Corners<Lanes> first = stretch_triangle<Lanes>(
+        {a.vector, b.vector, c.vector}, {a.tag, b.tag, c.tag}, weaves[0].load(), compliance);
+    const Corners<Lanes> second = stretch_triangle<Lanes>(
+        {d.vector, first.c, first.b}, {d.tag, c.tag, b.tag}, weaves[1].load(), compliance);
+    // The fourth vertex first: for a lone triangle it is the first again, unmoved.
+    scatter(records, vertices[3], {second.a, d.tag});
+    scatter(records, vertices[0], {first.a, a.tag});
+    scatter(records, vertices[1], {second.c, b.tag});
+    scatter(records, vertices[2], {second.b, c.tag});
+  }
+}
+
+HWY_INLINE Moving<Lanes> meet_surface(Moving<Lanes> vertex, Tagged<Lanes> probe, Lanes3 velocity,
+                                      Lanes root_friction, float rescuing,
+                                      const ClothStep<Lanes>& step) {
+  const Lanes3 travel = relative_travel(vertex, velocity, step);
+  if (none_of(may_touch(travel, probe, step))) return vertex;
+  return resolve_contact(vertex, travel, probe, root_friction, Lanes(rescuing), step);
+}
+
+HWY_INLINE Goal<Lanes> goal_of(const Instance& cloth, Meetings& meetings, std::size_t block) {
+  const auto padded = (cloth.blocks.size() * lane_count + prepare::vertex_block - 1) /
+                      prepare::vertex_block * prepare::vertex_block;
+  const std::size_t first =
+      static_cast<std::size_t>(cloth.constants.member.guide_block) * prepare::vertex_block +
+      block * lane_count;
+  const Record* from = meetings.skinned[0].data() + first;
+  const Record* to = meetings.skinned[1].data() + first;
+  const auto [start, distance] = load_records(from);
+  return {start, load_records(to).vector, load_records(from + padded).vector,
+          load_records(to + padded).vector, distance};
+}
+
+// Colliders, and last of all the painted limits. `offset` is to contact space.
+HWY_INLINE Moving<Lanes> confine(Moving<Lanes> vertex, const Instance& cloth, std::size_t block,
+                                 const Substep& substep, float rescuing, Lanes3 offset,
+                                 const ClothStep<Lanes>& step) {
+  for (const Collider<float>& solid : substep.colliders) {
+    const Collider<Lanes> collider = spread(solid);
+    const Tagged<Lanes> probe =
+        solid.shape == physics::plane_shape     ? probe_plane(vertex.position, collider)
+        : solid.shape == physics::capsule_shape ? probe_capsule(vertex.position, collider)
+                                                : probe_box(vertex.position, collider);
+    vertex = meet_surface(vertex, probe, surface_velocity(vertex.position, collider),
+                          collider.root_friction, rescuing, step);
+  }
+  if (substep.meetings == nullptr) return vertex;
+  Meetings& meetings = *substep.meetings;
+  for (std::size_t i = 0; i < 2; ++i) {
+    if (!meetings.marks[substep.first_block + block].has_tangent[i]) continue;
+    const Tangent<Lanes> tangent = meetings.tangents[substep.first_block + block][i].load();
+    vertex = meet_surface(vertex,
+                          probe_tangent(vertex.position + offset, tangent, Lanes(substep.time)),
+                          tangent.velocity, tangent.root_friction, rescuing, step);
+  }
+  if (cloth.constants.member.guide_block < 0) return vertex;
+  return keep_near_goal(vertex, goal_of(cloth, meetings, block), offset, Lanes(substep.end), step);
+}
+
+HWY_INLINE void end_substep(VertexBlock& block, Record* next, Moving<Lanes> vertex, Lanes weight,
+                            bool ends_round, const ClothStep<Lanes>& step) {
+  const Lanes3 p = position_after(vertex.position, vertex.velocity, step.h);
+  const Lanes3 v =
+      ends_round ? vertex.velocity : accelerate(vertex.velocity, block.drive.load(), weight, step);
+  block.position.store({p, weight});
+  block.velocity.store(v);
+  store_records(next, {position_after(p, v, ends_round ? step.look_ahead : step.h), weight});
+}
+
+void substep_patch(const Layout& layout, Instance& cloth, const PatchLayout& patch,
+                   const Substep substep, Record* local) {
+  // Corrections are often smaller than a position's last bit, so they are summed in a frame that
+  // starts within the patch.
+  const Record* own = substep.ahead + std::size_t{patch.first_block} * lane_count;
+  const std::size_t owned = std::size_t{patch.end_block - patch.first_block} * lane_count;
+  Record origin = own[(owned - lane_count) / 2];
+  origin.numbers[3] = 0;
+  const auto repeated = hn::LoadDup128(LaneTag(), origin.numbers.data());
+  for (std::size_t i = 0; i < 4 * owned; i += lane_count) {
+    hn::Store(hn::Sub(hn::Load(LaneTag(), reinterpret_cast<const float*>(own) + i), repeated),
+              LaneTag(), reinterpret_cast<float*>(local) + i);
+  }
+  Record* halo = local + patch.halo_start;
+  for (const std::uint32_t vertex : patch.halo) {
+    hn::Store(hn::Sub(hn::Load(RecordTag(), substep.ahead[vertex].numbers.data()),
+                      hn::Load(RecordTag(), origin.numbers.data())),
+              RecordTag(), (halo++)->numbers.data());
+  }
+  *halo = {};
+
+  stretch_elements(patch.elements, local, cloth.constants.compliance);
+
+  const ClothStep<Lanes> step = spread(cloth.constants);
+  const Lanes3 offset = contact_offset(spread(cloth.drift), step);
+  for (std::size_t b = patch.first_block; b < patch.end_block; ++b, local += lane_count) {
+    VertexBlock& block = cloth.blocks[b];
+    auto [p, weight] = block.position.load();
+    const Lanes3 v = block.velocity.load();
+    Moving<Lanes> vertex{
+        p, v, load_records(local).vector - (position_after(p, v, step.h) - spread_record(origin))};
+    for (std::size_t i = 0; i < 2 && !layout.tethers.empty(); ++i) {
+      const TetherVector& tether = layout.tethers[b][i];
+      if (!tether.needed) continue;
+      const Lanes3 anchor = tether.one_anchor
+                                ? spread_record(substep.ahead[tether.anchors[0] / place_of(1)])
+                                : gather(substep.ahead, tether.anchors).vector;
+      vertex = pull_tether(vertex, anchor, tether.lengths.load(), step);
+    }
+    const std::size_t shared = substep.first_block + b;
+    const BlockMarks marks = substep.meetings ? substep.meetings->marks[shared] : BlockMarks{};
+    if (marks.tangled)
+      vertex.position = p = select(is_free(weight), untangle(p, substep.meetings->escapes[shared].load(), step.h), p);
+    const Moving<Lanes> unconfined = take_shift(vertex, p, weight, step);
+    vertex = take_shift(confine(vertex, cloth, b, substep, 1, offset, step), p, weight, step);
+    if (!marks.paired) {
+      end_substep(block, substep.next + b * lane_count, vertex, weight, substep.ends_round, step);
+      continue;
+    }
+    block.position.store({vertex.position, weight});
+    block.velocity.store(vertex.velocity);
+    store_records(substep.meetings->points.data() + shared * lane_count,
+                  {p + offset, weight * step.member.lightness});
+    store_records(substep.meetings->travels.data() + shared * lane_count,
+                  {position_after((vertex.position + offset) - (p + offset), vertex.velocity, step.h), Lanes(0.0F)});
+    substep.meetings->ranks[shared].store(guard_rank(vertex, unconfined, weight));
+  }
+}
+
+// Applies the contacts' pushes.
+void push_patch(Instance& cloth, const PatchLayout& patch, const Substep substep) {
+  const ClothStep<Lanes> step = spread(cloth.constants);
+  const Lanes3 offset = contact_offset(spread(cloth.drift), step);
+  Meetings& meetings = *substep.meetings;
+  for (std::size_t b = patch.first_block; b < patch.end_block; ++b) {
+    const std::size_t shared = substep.first_block + b;
+    if (!meetings.marks[shared].touched) continue;
+    VertexBlock& block = cloth.blocks[b];
+    Record* pushes = meetings.pushes.data() + shared * lane_count;
+    Record* travels = meetings.travels.data() + shared * lane_count;
+    const auto [p, weight] = block.position.load();
+    const auto [start, lightness] = load_records(meetings.points.data() + shared * lane_count);
+    const Moving<Lanes> pushed{p, block.velocity.load(), load_records(pushes).vector * lightness};
+    std::fill_n(pushes, lane_count, Record{});
+    const Moving<Lanes> vertex =
+        take_shift(confine(pushed, cloth, b, substep, 0, offset, step), p, weight, step);
+    block.velocity.store(vertex.velocity);
+    store_records(travels, {position_after((p + offset) - start, vertex.velocity, step.h),
+                            load_records(travels).tag});
+    meetings.ranks[shared].store(guard_rank(vertex, take_shift(pushed, p, weight, step), weight));
+  }
+}
+
+// Ends the substep of the paired blocks.
+void end_patch(Instance& cloth, const PatchLayout& patch, const Substep substep) {
+  const ClothStep<Lanes> step = spread(cloth.constants);
+  Meetings& meetings = *substep.meetings;
+  for (std::size_t b = patch.first_block; b < patch.end_block; ++b) {
+    const std::size_t shared = substep.first_block + b;
+    BlockMarks& marks = meetings.marks[shared];
+    if (!marks.paired) continue;
+    VertexBlock& block = cloth.blocks[b];
+    const auto [p, weight] = block.position.load();
+    Moving<Lanes> vertex{p, block.velocity.load(), {}};
+    marks.touched = false;
+    if (std::exchange(marks.guarded, false)) {
+      Places<std::uint32_t> leaders;
+      for (std::size_t i = 0; i < lane_count; ++i) {
+        const std::size_t point = shared * lane_count + i;
+        leaders[i] = place_of(std::exchange(meetings.leaders[point], point));
+      }
+      const Lanes3 change = gather(meetings.travels.data(), leaders).vector -
+                            load_records(meetings.travels.data() + shared * lane_count).vector;
+      vertex.position = select(is_free(weight), p + change * Lanes(0.0F), p);
+      vertex.velocity = select(is_free(weight), vertex.velocity + change * (step.inverse_h * Lanes(1.0F)), vertex.velocity);
+    }
+    end_substep(block, substep.next + b * lane_count, vertex, weight, substep.ends_round, step);
+  }
+}

@@ -1,0 +1,251 @@
+// Skins the mesh colliders, and looks for the parts of them that cloth is near.
+
+struct SkinVector {
+  Stored<Tagged> rest;
+  std::array<StoredLanes, 4> weights;
+  std::array<Places<std::uint32_t>, 4> joints;
+  int influences;  // the weights after these are 0 in every lane
+};
+
+class Skins {
+ public:
+  explicit Skins(const backend::ContactScene& scene) : scene_(scene) {
+    for (const backend::ContactBody& body : scene.bodies) {
+      if (body.skin != nullptr && !layouts_.contains(body.skin)) layouts_[body.skin] = lay(*body.skin);
+    }
+  }
+
+  void pose(std::size_t body, std::array<Records, 2>& skinned) const {
+    const backend::ContactPart& part = scene_.parts[body];
+    if (part.skinned == 0 || part.moved == 0) return;
+    for (std::size_t end = 0; end < 2; ++end) {
+      const auto* rows = reinterpret_cast<const Record*>(&scene_.joints[2 * part.first_joint + end]);
+      Record* out = skinned[end].data() + part.first_skinned;
+      for (const SkinVector& vector : layouts_.at(scene_.bodies[body].skin)) {
+        const auto [rest, tag] = vector.rest.load();
+        Lanes3 sum = spread(Vec3<float>{});
+        for (int k = 0; k < vector.influences; ++k) {
+          const Affine<Lanes> joint{gather(rows, vector.joints[k]), gather(rows + 1, vector.joints[k]),
+                                    gather(rows + 2, vector.joints[k])};
+          sum = add_joint(sum, joint, rest, vector.weights[k].load());
+        }
+        store_records(std::exchange(out, out + lane_count), {sum, tag});
+      }
+    }
+  }
+
+ private:
+  static std::vector<SkinVector> lay(const prepare::Skin& skin) {
+    std::vector<SkinVector> vectors(skin.size() / lane_count);
+    for (std::size_t i = 0; i < skin.size(); ++i) {
+      SkinVector& vector = vectors[i / lane_count];
+      vector.rest.set(i % lane_count, skin[i].rest);
+      for (int k = 0; k < 4; ++k) {
+        vector.weights[k].lane[lane_of(i % lane_count)] = skin[i].weights[k];
+        vector.joints[k][i % lane_count] = place_of(6 * skin[i].joints[k]);
+        if (skin[i].weights[k] != 0) vector.influences = std::max(vector.influences, k + 1);
+      }
+    }
+    return vectors;
+  }
+
+  const backend::ContactScene& scene_;
+  std::map<const prepare::Skin*, std::vector<SkinVector>> layouts_;
+};
+
+// The triangle with the least score so far.
+struct Best {
+  HWY_INLINE void offer(std::size_t leaf, Lanes scores) {
+    if (none_of(scores < Lanes(score))) return;
+    score = hn::ReduceMin(LaneTag(), scores.v);
+    triangle = static_cast<std::uint32_t>(leaf * lane_count +
+                                          hn::FindKnownFirstTrue(LaneTag(), hn::Eq(scores.v, Lanes(score).v)));
+  }
+
+  float score;
+  std::uint32_t triangle = prepare::none;
+};
+
+struct FoundBump {
+  std::array<std::uint32_t, 3> places;
+  Shares<float> shares;
+  Tangent<float> tangent;
+  float margin;
+};
+
+class MeshSearch {
+ public:
+  MeshSearch(TaskSystem& tasks, const backend::ContactScene& scene)
+      : tasks_(tasks),
+        job_(scene.job),
+        leaves_(scene, job_.cloths, scene.parts.size(), job_.mesh_triangles),
+        faces_(leaves_.list.size()),
+        tree_(faces_.size()),
+        nearest_(job_.meshes == 0 ? 0 : job_.points, prepare::none),
+        outwards_(nearest_.size()) {}
+
+  // Bounds the colliders between two shares of the frame.
+  void bound(std::array<Records, 2>& skinned, float begin, float end) {
+    share_out(tasks_, faces_.size(), 4096 / lane_count, [&](std::size_t first, std::size_t last, int) {
+      for (std::size_t leaf = first; leaf < last; ++leaf) bound_leaf(leaf, skinned, begin, end);
+    });
+    tree_.refit();
+  }
+
+  // Finds the tangents of a block of vertices, and gives how many are inside a collider.
+  int look_from_block(const Instance& cloth, std::size_t own_block, std::size_t block,
+                      const Record* rest, Look<float> span, Meetings& meetings) {
+    const ClothStep<Lanes> step = spread(cloth.constants);
+    const Look<Lanes> look = spread(span);
+    const auto [local, weight] = cloth.blocks[own_block].position.load();
+    const Lanes3 p = local + contact_offset(spread(cloth.drift), step);
+    const Lanes3 v = cloth.blocks[own_block].velocity.load();
+    store_records(meetings.points.data() + block * lane_count, {p, weight});
+    store_records(meetings.travels.data() + block * lane_count, {v * look.length, weight});
+    Record* outwards = outwards_.data() + block * lane_count;
+    Stored<Tagged> starts;
+    Stored<Vec3> ends;
+    starts.store({p, squared_reach(load_records(rest + block * lane_count).tag,
+                                   load_records(outwards).tag, Lanes(job_.depth), step)});
+    ends.store(position_after(p, v, look.length));
+
+    std::array<Chosen, 2> chosen{};
+    for (int lane = 0; lane < lane_count; ++lane) {
+      std::uint32_t& last = nearest_[block * lane_count + lane];
+      const std::array found = look_from_vertex(starts.spread_lane(lane), ends.spread_lane(lane), last);
+      last = found[0];
+      choose(chosen[0], lane, found[0]);
+      if (found[1] != found[0]) choose(chosen[1], lane, found[1]);
+    }
+    for (std::size_t i = 0; i < 2; ++i) {
+      meetings.marks[block].has_tangent[i] = chosen[i].lanes != 0;
+      if (chosen[i].lanes == 0) continue;
+      Tangent<Lanes> tangent = tangent_to(p, chosen[i].faces.load(), chosen[i].solid.load(),
+                                          Lanes(static_cast<float>(i)), chosen[i].root_friction.load(), look);
+      const LaneMask found = mask_of(chosen[i].lanes);
+      tangent.normal = select(found, tangent.normal, spread(Vec3<float>{}));
+      tangent.level = select(found, tangent.level, Lanes(physics::out_of_reach));
+      meetings.tangents[block][i].store(tangent);
+    }
+    if (chosen[0].lanes == 0) {
+      std::fill_n(outwards, lane_count, Record{});
+      return 0;
+    }
+    const Tagged<Lanes> probe = probe_tangent(p, meetings.tangents[block][0].load(), look.time);
+    store_records(outwards, probe);
+    return std::popcount(bits_of((probe.tag < Lanes(0.0F)) & is_free(weight)));
+  }
+
+  // Finds the bumps beneath a leaf of cloth, once every block has looked.
+  void look_from_faces(Leaves::Leaf leaf, Look<float> span, Meetings& meetings,
+                       std::vector<FoundBump>& bumps) {
+    const auto [part, faces] = leaf;
+    const auto [a, b, c] = gather_corners(outwards_.data() + part->first_point, faces->corners);
+    std::uint32_t lanes = bits_of(dot(a + b + c, a + b + c) * faces->present.load() > Lanes(0.0F));
+    if (lanes == 0) return;
+    const Corners<Lanes> x = gather_corners(meetings.points.data() + part->first_point, faces->corners);
+    const Corners<Lanes> travel =
+        gather_corners(meetings.travels.data() + part->first_point, faces->corners);
+    const SweptFace<Lanes> face{x, {x.a + travel.a, x.b + travel.b, x.c + travel.c}};
+    const float reach = part->margin + part->slack;
+    Stored<FaceFrame> frames;
+    Stored<Sweep> sweeps;
+    frames.store(face_frame(face, a + b + c));
+    sweeps.store(sweep_of(face, Lanes(reach)));
+    Chosen chosen{};
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      choose(chosen, lane, look_from_face(frames.spread_lane(lane), sweeps.spread_lane(lane), reach));
+    }
+    if (chosen.lanes == 0) return;
+    const Bump<Lanes> bump = find_bump(frames.load(), chosen.faces.load(), chosen.solid.load());
+    Stored<Shares> shares;
+    Stored<Tangent> tangents;
+    shares.store(bump_shares(bump));
+    tangents.store(bump_tangent(x, frames.load().normal, bump,
+                                chosen.root_friction.load() * Lanes(part->root_friction), spread(span)));
+    for (lanes = chosen.lanes; lanes != 0; lanes &= lanes - 1) {
+      const std::size_t record = record_in(std::countr_zero(lanes));
+      const auto at = [&](int i) { return faces->corners[i][record] + place_of(part->first_point); };
+      bumps.push_back({{at(0), at(1), at(2)}, shares.get(record), tangents.get(record), part->margin});
+    }
+  }
+
+ private:
+  struct Faces {
+    Stored<SweptFace> corners;
+    StoredLanes solid;
+  };
+
+  // A collider's triangle in each of some lanes.
+  struct Chosen {
+    Stored<SweptFace> faces;
+    StoredLanes solid, root_friction;
+    std::uint32_t lanes;
+  };
+
+  void choose(Chosen& chosen, int lane, std::uint32_t triangle) const {
+    if (triangle == prepare::none) return;
+    const Faces& faces = faces_[triangle / lane_count];
+    for (std::size_t i = 0; i < Stored<SweptFace>::size; ++i)
+      chosen.faces.numbers[i].lane[lane] = faces.corners.numbers[i].lane[triangle % lane_count];
+    chosen.solid.lane[lane] = faces.solid.lane[triangle % lane_count];
+    chosen.root_friction.lane[lane] = leaves_.list[triangle / lane_count].part->root_friction;
+    chosen.lanes |= 1U << lane;
+  }
+
+  void bound_leaf(std::size_t leaf, std::array<Records, 2>& skinned, float begin, float end) {
+    const auto [part, faces] = leaves_.list[leaf];
+    if (faces == nullptr || part->moved == 0) return;
+    const SweptFace<Lanes> face = during(
+        {gather_corners(skinned[0].data() + part->first_skinned, faces->corners),
+         gather_corners(skinned[1].data() + part->first_skinned, faces->corners)},
+        Lanes(begin), Lanes(end));
+    faces_[leaf].corners.store(face);
+    faces_[leaf].solid.store(faces->solid.load() * Lanes(part->facing));
+    tree_.set_leaf(leaf, sweep_of(face, Lanes(0.0F)));
+  }
+
+  // The nearest triangle, and the first in the way. The start's tag is its squared reach.
+  [[nodiscard]] HWY_INLINE std::array<std::uint32_t, 2> look_from_vertex(Tagged<Lanes> start, Lanes3 end,
+                                                              std::uint32_t last) const {
+    Best nearest{hn::GetLane(start.tag.v)};
+    Best first_hit{physics::out_of_reach};
+    const auto visit = [&](std::size_t leaf) HWY_ATTR {
+      const SweptFace<Lanes> face = faces_[leaf].corners.load();
+      nearest.offer(leaf, nearness(start.vector, face.from));
+      first_hit.offer(leaf, time_of_impact(start.vector, end, face, faces_[leaf].solid.load()));
+    };
+    // The last answer is usually near, which rules out most of the tree.
+    if (last != prepare::none) visit(last / lane_count);
+    tree_.walk(
+        0,
+        [&](const Sweep<Lanes>& bounds) HWY_ATTR {
+          return squared_clearance(start.vector, end, bounds) < Lanes(nearest.score + 1e-12F);
+        },
+        [&](std::size_t leaf) HWY_ATTR {
+          if (leaf != last / lane_count) visit(leaf);
+        });
+    return {nearest.triangle, first_hit.triangle};
+  }
+
+  [[nodiscard]] HWY_INLINE std::uint32_t look_from_face(const FaceFrame<Lanes>& frame,
+                                             const Sweep<Lanes>& sweep, float reach) const {
+    Best best{reach};
+    tree_.walk(
+        0, [&](const Sweep<Lanes>& bounds) HWY_ATTR { return sweeps_overlap(sweep, bounds); },
+        [&](std::size_t leaf) HWY_ATTR {
+          const Faces& faces = faces_[leaf];
+          best.offer(leaf, find_bump(frame, faces.corners.load(), faces.solid.load()).score);
+        });
+    return best.triangle;
+  }
+
+  TaskSystem& tasks_;
+  const backend::ContactJob& job_;
+  Leaves leaves_;
+  std::vector<Faces> faces_;  // by leaf
+  Tree tree_;
+  std::vector<std::uint32_t> nearest_;  // by block and lane: the triangle at the last look
+  Records outwards_;                    // by point: the nearest tangent's normal and distance
+};

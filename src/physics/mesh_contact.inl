@@ -1,0 +1,184 @@
+// Contact with mesh colliders. A few times a frame, each vertex of a cloth takes the tangent plane at
+// the collider's nearest point and that of the first face in its way, and each triangle takes the
+// bump that is nearest beneath it. Substeps see only those.
+//
+// `solid` is 1 for a face of a closed mesh whose normal points outwards, -1 if it points inwards,
+// and 0 for an open one, which has two outsides.
+
+// The squared distance. Of faces that share the nearest edge or corner, the one that faces the point
+// most squarely wins, since only that one tells inside from outside.
+template <class T>
+BILLOW_FORMULA T nearness(Vec3<T> p, Corners<T> face) {
+  const Four<T> x{p, face.a, face.b, face.c};
+  const Vec3<T> span = across(x, nearest_on_face(x));
+  const Vec3<T> area = cross(face.b - face.a, face.c - face.a);
+  const T height = dot(span, area);
+  return mul_add(dot(span, span), T(1.004F),
+                 T(-0.004F) * height * height * rough_inverse(safe_square(area)));
+}
+
+// The share of its motion after which a point runs into a face, or out_of_reach.
+template <class T>
+BILLOW_FORMULA T time_of_impact(Vec3<T> from, Vec3<T> to, SweptFace<T> face, T solid) {
+  const Vec3<T> first = face.from.b - face.from.a;
+  const Vec3<T> second = face.from.c - face.from.a;
+  const Vec3<T> area = cross(first, second);
+  const Vec3<T> p = from - face.from.a;
+  const T start = dot(p, area);
+  const T end = dot(to - face.to.a, cross(face.to.b - face.to.a, face.to.c - face.to.a));
+  const T time = abs(start) / (abs(start) + abs(end) + T(1e-30F));
+  const Vec3<T> hit = mix_points(p, to - face.to.a, time);
+  const T v = dot(cross(hit, second), area);
+  const T w = dot(cross(first, hit), area);
+  const T whole = dot(area, area);
+  const Mask<T> hits = (sign_of(start) * end < T(0.0F)) & (start * solid > T(-1e-30F)) &
+                       (min(whole - v - w, min(v, w)) > whole * T(-0.05F));
+  return select(hits, time, T(physics::out_of_reach));
+}
+
+template <class T>
+BILLOW_FORMULA Tangent<T> moving_plane(Vec3<T> p, Tagged<T> probe, Vec3<T> travel, T root_friction,
+                                       Look<T> look) {
+  const Vec3<T> velocity = travel * (T(1.0F) / look.length);
+  return {probe.vector, probe.tag - dot(probe.vector, mul_add(velocity, -look.time, p)), velocity,
+          root_friction};
+}
+
+// The plane at the face's nearest point or, if `flat` is 1, the face's own.
+template <class T>
+BILLOW_FORMULA Tangent<T> tangent_to(Vec3<T> p, SweptFace<T> face, T solid, T flat, T root_friction,
+                                     Look<T> look) {
+  const Four<T> x{p, face.from.a, face.from.b, face.from.c};
+  const Shares<T> shares = nearest_on_face(x);
+  const Vec3<T> normal = face_normal(face.from);
+  const Vec3<T> span = across(x, shares);
+  const T height = dot(span, normal);
+  const T squared = safe_square(span);
+  const T per_length = inverse_sqrt(squared);
+  const T inside = select(height * solid * per_length < T(-0.3F), T(-1.0F), T(1.0F));
+  const Vec3<T> outwards = normal * (inside * sign_of(height));
+  // Very near the face, the span's direction is mostly rounding.
+  const Mask<T> own_plane = squared * (T(1.0F) - flat) < T(1e-10F);
+  const Tagged<T> probe{select(own_plane, outwards, span * (inside * per_length)),
+                        inside * select(own_plane, abs(height), squared * per_length)};
+  const Vec3<T> travel = mul_add(
+      face.from.a - face.to.a, shares.b,
+      mul_add(face.from.b - face.to.b, shares.c, (face.from.c - face.to.c) * shares.d));
+  return moving_plane(p, probe, travel, root_friction, look);
+}
+
+template <class T>
+BILLOW_FORMULA Tagged<T> probe_tangent(Vec3<T> p, Tangent<T> tangent, T time) {
+  return {tangent.normal,
+          dot(tangent.normal, mul_add(tangent.velocity, -time, p)) + tangent.level};
+}
+
+// How far a vertex looks for its nearest point. One that was inside must find the surface again.
+template <class T>
+BILLOW_FORMULA T squared_reach(T reach, T last_distance, T depth, const ClothStep<T>& step) {
+  const T radius = max(reach + step.margin + step.member.slack - min(last_distance, T(0.0F)), depth);
+  return radius * radius;
+}
+
+// `outwards` is the sum of the corners' tangents' normals.
+template <class T>
+BILLOW_FORMULA FaceFrame<T> face_frame(SweptFace<T> face, Vec3<T> outwards) {
+  const Vec3<T> first = face.from.b - face.from.a;
+  const Vec3<T> second = face.from.c - face.from.a;
+  const Vec3<T> area = cross(first, second);
+  const T per_area = inverse_sqrt(safe_square(area));
+  const Vec3<T> own = area * per_area;
+  const Vec3<T> normal = own * sign_of(dot(own, outwards));
+  return {face.from.a,
+          normal,
+          cross(second, own) * per_area,
+          cross(own, first) * per_area,
+          {dot(face.to.a - face.from.a, normal), dot(face.to.b - face.from.b, normal),
+           dot(face.to.c - face.from.c, normal)},
+          inverse_sqrt(per_area)};
+}
+
+template <class T>
+BILLOW_FORMULA Bump<T> bump_at(Vec3<T> from, Vec3<T> to, const FaceFrame<T>& frame) {
+  const Vec3<T> p = from - frame.origin;
+  const Vec2<T> shares{dot(p, frame.to_b), dot(p, frame.to_c)};
+  const T height = -dot(p, frame.normal);
+  const T rise = mul_add(frame.rises.y - frame.rises.x, shares.x,
+                         mul_add(frame.rises.z - frame.rises.x, shares.y, frame.rises.x));
+  return {mul_add(rise - dot(to - from, frame.normal), T(0.5F), height), height, shares, to - from};
+}
+
+// Narrows the part of an edge, from span.x to span.y, to where a linear function is not negative.
+template <class T>
+BILLOW_FORMULA Vec2<T> clip_edge(Vec2<T> span, T start, T end) {
+  const T zero = start / (sign_of(start - end) * max(abs(start - end), T(1e-12F)));
+  return {select(start < end, max(span.x, zero), span.x),
+          select(start < end, span.y, min(span.y, zero))};
+}
+
+// The most urgent point of a collider's edge that lies under the cloth's triangle, or pokes through
+// it by at most `depth`.
+template <class T>
+BILLOW_FORMULA Bump<T> bump_between(Bump<T> a, Bump<T> b, T depth) {
+  Vec2<T> span{T(0.0F), T(1.0F)};
+  span = clip_edge(span, a.shares.x, b.shares.x);
+  span = clip_edge(span, a.shares.y, b.shares.y);
+  span = clip_edge(span, T(1.0F) - a.shares.x - a.shares.y, T(1.0F) - b.shares.x - b.shares.y);
+  span = clip_edge(span, a.height + depth, b.height + depth);
+  const T t = between_0_and_1(select(a.score < b.score, span.x, span.y));
+  return {select(span.x > span.y, T(physics::out_of_reach), mul_add(b.score - a.score, t, a.score)),
+          mul_add(b.height - a.height, t, a.height), mul_add(b.shares - a.shares, t, a.shares),
+          mix_points(a.travel, b.travel, t)};
+}
+
+template <class T>
+BILLOW_FORMULA Bump<T> more_urgent(Bump<T> a, Bump<T> b) {
+  const Mask<T> first = a.score < b.score;
+  return {min(a.score, b.score),
+          select(first, a.height, b.height),
+          {select(first, a.shares.x, b.shares.x), select(first, a.shares.y, b.shares.y)},
+          select(first, a.travel, b.travel)};
+}
+
+// What lies above the cloth may have poked through, or may be another limb. Only an outside that
+// faces the same way as the cloth has surely poked through.
+template <class T>
+BILLOW_FORMULA Bump<T> find_bump(const FaceFrame<T>& frame, SweptFace<T> face, T solid) {
+  const T facing = dot(face_normal(face.from), frame.normal) * solid;
+  const T depth = frame.size * select(facing > T(0.3F), T(0.5F),
+                                      select(facing > T(-0.3F), T(0.08F), T(0.0F)));
+  const Bump<T> a = bump_at(face.from.a, face.to.a, frame);
+  const Bump<T> b = bump_at(face.from.b, face.to.b, frame);
+  const Bump<T> c = bump_at(face.from.c, face.to.c, frame);
+  return more_urgent(bump_between(a, b, depth),
+                     more_urgent(bump_between(b, c, depth), bump_between(c, a, depth)));
+}
+
+// The fourth vertex is none of the cloth's, and has no share.
+template <class T>
+BILLOW_FORMULA Shares<T> bump_shares(Bump<T> bump) {
+  return {T(1.0F) - bump.shares.x - bump.shares.y, bump.shares.x, bump.shares.y, T(0.0F)};
+}
+
+template <class T>
+BILLOW_FORMULA Vec3<T> shared_point(Corners<T> x, Shares<T> shares) {
+  return mul_add(x.b - x.a, shares.b, mul_add(x.c - x.a, shares.c, x.a));
+}
+
+template <class T>
+BILLOW_FORMULA Tangent<T> bump_tangent(Corners<T> x, Vec3<T> normal, Bump<T> bump, T root_friction,
+                                       Look<T> look) {
+  return moving_plane(shared_point(x, bump_shares(bump)), Tagged<T>{normal, bump.height},
+                      bump.travel, root_friction, look);
+}
+
+// Faces come a little nearer than vertices, so that a flat collider needs none of these.
+template <class T>
+BILLOW_FORMULA Contact<T> bump_contact(Corners<T> x, Shares<T> shares, Vec3<T> travel,
+                                       Tangent<T> tangent, T margin, T time, T h) {
+  const T gap = mul_add(margin, T(-0.75F), probe_tangent(shared_point(x, shares), tangent, time).tag);
+  const Vec3<T> surface = tangent.velocity * h;
+  const T allowed = allowed_approach(gap, dot(surface - travel, tangent.normal), h);
+  return {shares, tangent.normal, tangent.root_friction * tangent.root_friction,
+          tangent.normal * allowed - surface, T(4.0F)};
+}

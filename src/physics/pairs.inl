@@ -1,0 +1,209 @@
+// Contact between two pieces of cloth: a vertex and a triangle, or two edges. A search lists the
+// pairs that may come near, and each substep aims them anew and solves them all at once.
+
+// Overlaps and crossings that nothing presses on are undone at this speed.
+inline constexpr float recovery_speed = 0.25F;  // m/s
+
+template <class T>
+BILLOW_FORMULA Vec3<T> middle_of(Corners<T> x) {
+  return (x.a + x.b + x.c) * T(1.0F / 3);
+}
+
+template <class T>
+BILLOW_FORMULA Lie<T> lie_of(SweptFace<T> x, Vec3<T> rest) {
+  return {face_normal(x.from), face_normal(x.to), middle_of(x.to), rest};
+}
+
+// Neighbours on one cloth can only touch where it folds: they face each other or, in a pleat, lie
+// much closer than at rest.
+template <class T>
+BILLOW_FORMULA Mask<T> is_folded(Lie<T> a, Lie<T> b) {
+  const T facing = min(dot(a.normal_from, b.normal_from), dot(a.normal_to, b.normal_to)) - T(0.1F);
+  const Vec3<T> now = a.middle - b.middle;
+  const Vec3<T> rest = a.rest - b.rest;
+  return min(facing, mul_add(dot(rest, rest), T(-0.55F), dot(now, now))) < T(0.0F);
+}
+
+// A search holds for as long as every vertex keeps within its slack of the course that it had.
+template <class T>
+BILLOW_FORMULA Mask<T> has_strayed(Vec3<T> p, Vec3<T> from, Vec3<T> to, T progress, T slack) {
+  const Vec3<T> off = p - mix_points(from, to, min(progress, T(1.0F)));
+  return dot(off, off) > slack * slack;
+}
+
+// How far a search looks ahead: a little longer than the last one held. Farther would only list
+// pairs that the next search replaces.
+template <class T>
+BILLOW_FORMULA T next_horizon(T age, T between_checks) {
+  return min(mul_add(age, T(1.5F), between_checks), T(0.03F));
+}
+
+// The gap between two triangles' shadows on an axis: if the first lies above, and if it lies below.
+template <class T>
+BILLOW_FORMULA Vec2<T> gaps_along(Vec3<T> axis, Corners<T> first, Corners<T> second) {
+  const Vec3<T> own{dot(first.a, axis), dot(first.b, axis), dot(first.c, axis)};
+  const Vec3<T> other{dot(second.a, axis), dot(second.b, axis), dot(second.c, axis)};
+  return {min(own.x, min(own.y, own.z)) - max(other.x, max(other.y, other.z)),
+          min(other.x, min(other.y, other.z)) - max(own.x, max(own.y, own.z))};
+}
+
+template <class T>
+BILLOW_FORMULA T gap_along(Vec3<T> axis, SweptFace<T> first, SweptFace<T> second) {
+  const Vec2<T> from = gaps_along(axis, first.from, second.from);
+  const Vec2<T> to = gaps_along(axis, first.to, second.to);
+  return max(min(from.x, to.x), min(from.y, to.y));
+}
+
+// False if either's normal, or the line between their middles, shows that they keep `distance`.
+template <class T>
+BILLOW_FORMULA Mask<T> faces_may_touch(SweptFace<T> first, SweptFace<T> second, T distance) {
+  const Vec3<T> between = (first.from.a - second.from.a) + (first.from.b - second.from.b) +
+                          (first.from.c - second.from.c);
+  return max(gap_along(normalize(between), first, second),
+             max(gap_along(face_normal(first.from), first, second),
+                 gap_along(face_normal(second.from), first, second))) < distance;
+}
+
+// The normal and distance between the nearest points. A pair remembers its side by its last normal,
+// so the distance is negative once it has passed through. On a rim it may have gone round instead.
+template <class T>
+BILLOW_FORMULA Tagged<T> separation(Four<T> x, Shares<T> shares, Vec3<T> last_normal, T thickness) {
+  const Vec3<T> span = mul_add(last_normal, T(1e-8F), across(x, shares));
+  const T squared = safe_square(span);
+  const Mask<T> through = (dot(span, last_normal) < T(0.0F)) &
+                          (select(differ(shares.a * shares.b * (shares.c * shares.d), T(0.0F)), T(0.0F), squared) < thickness * thickness);
+  const T per_length = select(through, T(-1.0F), T(1.0F)) * inverse_sqrt(squared);
+  return {span * per_length, squared * per_length};
+}
+
+// The least distance between the sides until they are at `to`, as far as the plane that now lies
+// between them shows. `edges` is 1 for two edges, else 0.
+template <class T>
+BILLOW_FORMULA T least_distance(Tagged<T> apart, Four<T> to, T edges) {
+  const T b = dot(to.b - to.a, apart.vector);
+  const T second = max(dot(to.c - to.a, apart.vector), dot(to.d - to.a, apart.vector));
+  return min(apart.tag, select(edges > T(0.0F), min(b, T(0.0F)) - second, -max(b, second)));
+}
+
+// Points of one cloth that are closer at rest than its thickness must not push each other apart.
+template <class T>
+BILLOW_FORMULA T own_thickness(Four<T> rest, Shares<T> shares, T thickness) {
+  const T squared = safe_square(across(rest, shares));
+  return min(thickness, T(0.6F) * squared * inverse_sqrt(squared));
+}
+
+// How far two sides may approach in this substep; where they overlap, how far they must part.
+// Taking only a share of the gap spreads a blow over substeps, so that a pile can pass it on.
+// `pressing` is how far they would approach if left alone.
+template <class T>
+BILLOW_FORMULA T allowed_approach(T gap, T pressing, T h) {
+  return max(gap * select(gap > T(0.0F), T(0.5F), T(0.5F)), -mul_add(h, T(9.0F), max(pressing, T(0.0F)) * T(1.0F)));
+}
+
+template <class T>
+BILLOW_FORMULA Contact<T> pair_contact(Shares<T> shares, Tagged<T> apart, Vec3<T> travel,
+                                       T thickness, T friction, T h) {
+  const T allowed = max(allowed_approach(apart.tag - thickness, -dot(travel, apart.vector), h), -mul_add(thickness, T(0.02F), max(apart.tag * T(1.0F), apart.tag * T(-1.5F))));
+  const T end = max(apart.tag + T(0.0F) * min(dot(travel, apart.vector), T(0.0F)), T(0.0F)) + T(0.02F) * thickness;
+  const T q = select(thickness > T(0.0F), (thickness + T(1e-6F)) / (end + T(1e-6F)), T(1.0F));
+  const T v = max(-dot(travel, apart.vector) - allowed, T(0.0F)) / (thickness + T(1e-6F));
+  return {shares, apart.vector, friction * between_0_and_1((apart.tag / (thickness + T(1e-9F)) - T(0.5F)) * T(4.0F)), apart.vector * allowed, q * (T(0.0F) * q + T(1.0F)) * (T(1.0F) + v * (T(0.0F) + v * T(0.0F)))};
+}
+
+// Those that nearly touch take part too, as other contacts may close them.
+template <class T>
+BILLOW_FORMULA Mask<T> takes_part(Contact<T> contact, Vec3<T> travel, T thickness) {
+  return dot(travel + contact.leeway, contact.normal) < thickness * T(0.05F);
+}
+
+// How readily the sides give way. A vertex's load is the sum of its shares in all contacts:
+// splitting its mass between them lets all be solved at once without overshooting, and keeps momentum.
+template <class T>
+BILLOW_FORMULA T contact_mobility(Shares<T> shares, Shares<T> weights, Shares<T> loads) {
+  const T least(0.25F);
+  return mul_add(abs(shares.a) * weights.a, max(loads.a, least),
+                 mul_add(abs(shares.b) * weights.b, max(loads.b, least),
+                         mul_add(abs(shares.c) * weights.c, max(loads.c, least),
+                                 abs(shares.d) * weights.d * max(loads.d, least))));
+}
+
+// The contact's whole impulse times h, with Coulomb's friction. `travel` includes `impulse`.
+template <class T>
+BILLOW_FORMULA Vec3<T> contact_impulse(Contact<T> contact, Vec3<T> travel, T mobility,
+                                       Vec3<T> impulse) {
+  const T mass = select(mobility > T(0.0F), T(-1.0F) / max(mobility, T(1e-20F)), T(0.0F));
+  const Vec3<T> sticking = mul_add(travel + contact.leeway, mass, impulse);
+  const T along = dot(sticking, contact.normal);
+  const Vec3<T> grip = mul_add(contact.normal, -along, sticking);
+  const T push = max(along, T(0.0F));
+  return mul_add(contact.normal, push,
+                 grip * min(contact.friction * push * inverse_sqrt(safe_square(grip)), T(1.0F)));
+}
+
+// Whether edge a, b of a triangle passes through another triangle, and the way out by the
+// intersection contour minimisation of Volino and Magnenat-Thalmann (2006), which needs no history.
+// The edge's two triangles each give their part of the escape.
+template <class T>
+BILLOW_FORMULA Crossing<T> cross_face(Corners<T> own, Corners<T> face) {
+  const Vec3<T> first = face.b - face.a;
+  const Vec3<T> second = face.c - face.a;
+  const Vec3<T> area = cross(first, second);
+  const T per_area = inverse_sqrt(safe_square(area));
+  const Vec3<T> normal = area * per_area;
+  const Vec3<T> edge = own.b - own.a;
+  const T start = dot(own.a - face.a, normal);
+  const T end = dot(own.b - face.a, normal);
+  const T along = abs(start) / (abs(start) + abs(end) + T(1e-20F));
+  const Vec3<T> p = mul_add(edge, along, own.a - face.a);
+  const T v = dot(cross(p, second), normal) * per_area;
+  const T w = dot(cross(first, p), normal) * per_area;
+  const T u = T(1.0F) - v - w;
+  // Rounding alone puts the triangles of a flat cloth on both sides of each other.
+  const Mask<T> found = (min(start, end) < T(-1e-6F)) & (max(start, end) > T(1e-6F)) &
+                        (min(u, min(v, w)) > T(0.0F));
+
+  const Vec3<T> own_normal = cross(edge, own.c - own.a);
+  const Vec3<T> line = normalize(cross(normal, own_normal));
+  const Vec3<T> inwards = line * sign_of(dot(line, cross(own_normal, edge)));
+  const T rise = end - start;
+  const Vec3<T> escape = mul_add(inwards, abs(rise), normal * (-sign_of(rise) * dot(edge, inwards))) *
+                         inverse_sqrt(safe_square(edge));
+  return {select(found, T(1.0F), T(0.0F)), along, {u, v, w}, escape};
+}
+
+// A vertex's step towards the sum of its escapes. It gains no speed from it.
+template <class T>
+BILLOW_FORMULA Vec3<T> untangle(Vec3<T> p, Vec3<T> escapes, T h) {
+  return mul_add(escapes, h * T(0.25F) * inverse_sqrt(dot(escapes, escapes) + T(0.01F)), p);
+}
+
+// The guard. A few passes over the contacts cannot stop every blow, so the vertices of a pair that
+// would still come too near all take the travel of one of them, their leader, until no such pair is
+// left. They keep their velocities, which later substeps deal with.
+
+inline constexpr float guard_ranks = 128;
+
+// The lowest rank leads: held vertices, then those that a collider presses on, then the slowest.
+template <class T>
+BILLOW_FORMULA T guard_rank(Moving<T> vertex, Moving<T> unconfined, T weight) {
+  const T squared = safe_square(vertex.velocity);
+  const T speed = squared * inverse_sqrt(squared);
+  const Vec3<T> pressed = vertex.velocity - unconfined.velocity;
+  const T rank = floor(T(62.0F) * speed / (speed + T(0.5F))) +
+                 select(dot(pressed, pressed) > T(0.0F), T(1.0F), T(64.0F));
+  return select(is_free(weight), rank, T(0.0F));
+}
+
+// The same vertices after their travels, from where the first will be. Equal travels cancel exactly.
+template <class T>
+BILLOW_FORMULA Four<T> after_travels(Four<T> x, Four<T> travels) {
+  return {{T(0.0F), T(0.0F), T(0.0F)},
+          (x.b - x.a) + (travels.b - travels.a),
+          (x.c - x.a) + (travels.c - travels.a),
+          (x.d - x.a) + (travels.d - travels.a)};
+}
+
+template <class T>
+BILLOW_FORMULA Mask<T> comes_too_near(T before, T after, T thickness) {
+  return after < min(before - T(1e-8F), min(thickness * T(0.1F), max(before * T(1.0F), thickness * T(0.01F))));
+}
