@@ -10,8 +10,8 @@ namespace billow::io {
 namespace {
 
 template <class Def>
-std::vector<float> placed(SharedMesh mesh, const Def& def) {
-  return start_positions({.mesh = std::move(mesh),
+std::vector<float> placed(const SharedMesh& mesh, const Def& def) {
+  return start_positions({.mesh = mesh,
                           .scale = def.scale,
                           .rotate = def.rotate,
                           .translate = def.translate});
