@@ -63,6 +63,19 @@ void warn_about_cloths(const World& world, const io::Scene& scene,
   report_cloths(world, scene, warnings);
 }
 
+Json report_contacts(World& world, std::vector<std::string>& warnings) {
+  const ContactReport report = world.contacts();
+  for (const std::string& warning : report.warnings) {
+    print_message("warning: " + warnings.emplace_back(warning));
+  }
+  return {{"pairs", report.pairs},
+          {"crossings", report.crossings},
+          {"sunken", report.sunken},
+          {"start_crossings", report.start_crossings},
+          {"start_sunken", report.start_sunken},
+          {"overflows", report.overflows}};
+}
+
 Json fabrics_json() {
   Json fabrics = Json::array();
   for (const std::string_view preset : fabric_names()) {

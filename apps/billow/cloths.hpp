@@ -16,6 +16,9 @@ Json report_cloths(const World& world, const io::Scene& scene, std::vector<std::
 void warn_about_cloths(const World& world, const io::Scene& scene,
                        std::vector<std::string>& warnings);
 
+// How cloth meets cloth and meshes, after a run. Prints the warnings about it, and adds them.
+Json report_contacts(World& world, std::vector<std::string>& warnings);
+
 // The presets and their numbers.
 Json fabrics_json();
 std::string fabrics_text();

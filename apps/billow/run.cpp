@@ -133,6 +133,7 @@ void run(const RunArguments& arguments) {
   for (const std::string& note : scene.notes) print_message(note);
 
   const double seconds = simulate(world, scene, sink.get(), warnings);
+  const Json contacts = cloths.empty() ? Json() : report_contacts(world, warnings);
   const double ms_per_frame = scene.frames == 0 ? 0 : 1000 * seconds / scene.frames;
   const bool software = world.device() && gpu_info(*world.device()).software;
 
@@ -146,6 +147,7 @@ void run(const RunArguments& arguments) {
                 {"bodies", scene.bodies.size()},
                 {"elements", io::element_count(scene)},
                 {"cloths", cloths},
+                {"contacts", contacts},
                 {"ms_per_frame", ms_per_frame},
                 {"out", arguments.out ? Json(*arguments.out) : Json()},
                 {"samples", sink ? sink->samples() : 0},

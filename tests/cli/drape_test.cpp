@@ -71,6 +71,18 @@ TEST_CASE("drape lets a loose sheet fall on a statue") {
   CHECK(run.last[1] < 1.4);
 }
 
+TEST_CASE("a cloth that starts inside its body is counted and warned of") {
+  const Scratch scratch;
+  scratch.write("sheet.obj", obj_of(*mesh_of({.sheet_vertices = {21, 21}}), 1, 1.2F));
+  scratch.write("statue.obj", coarse("figure"));
+  const Recording run =
+      record_command({"drape", "sheet.obj", "--on", "statue.obj", "--frames", "1"});
+  // The trunk's section is 0.05 m², and a vertex has 0.0025.
+  CHECK(run.figures["contacts"]["start_sunken"] >= 15);
+  CHECK(run.figures["contacts"]["start_sunken"] <= 35);
+  CHECK(!run.warnings.empty());
+}
+
 TEST_CASE("drape finds the units of a garment, or names the likely scale") {
   const Scratch scratch;
   scratch.write("body.obj", coarse("figure"));
