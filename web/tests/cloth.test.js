@@ -277,8 +277,8 @@ describe('without WebGPU', () => {
         flag: 73 * 49,
         tablecloth: 69 * 53,
         fabrics: 7 * 27 * 27,
-        pile: 31 * 81,
-        towel: 23 * 51,
+        pile: 21 * 49,
+        towel: 17 * 41,
         curtain: 2 * 37 * 72,
       })) {
         if (scene !== 'flag') await page.getByRole('button', { name: scene }).click();

@@ -153,8 +153,8 @@ Rig wringer_rig() {
     for (const int bar : {0, 1}) {
       const double side = bar == 0 ? 1 : -1;
       // Twisting shortens a towel, so the bars close in.
-      recorder.move(bar, {side * (wringer_reach - 0.11 * std::sqrt(wound)), 0, 0});
-      recorder.turn(bar, turned(side * 450 * wound));
+      recorder.move(bar, {side * (wringer_reach - 0.15 * std::sqrt(wound)), 0, 0});
+      recorder.turn(bar, turned(side * 360 * wound));
     }
   }
   rig.clips.push_back(std::move(recorder).clip());
