@@ -11,10 +11,8 @@ namespace {
 
 template <class Def>
 std::vector<float> placed(const SharedMesh& mesh, const Def& def) {
-  return start_positions({.mesh = mesh,
-                          .scale = def.scale,
-                          .rotate = def.rotate,
-                          .translate = def.translate});
+  return start_positions(
+      {.mesh = mesh, .scale = def.scale, .rotate = def.rotate, .translate = def.translate});
 }
 
 }  // namespace

@@ -100,7 +100,7 @@ TEST_CASE_FIXTURE(WithEarlierOutput, "scene files that cannot be read") {
 TEST_CASE_FIXTURE(WithEarlierOutput, "bad arguments") {
   refuses_arguments({"run"}, {"SCENE"});
   refuses_arguments({"rnu", "lattice"}, {"\"rnu\"", "\"run\""});
-  refuses_arguments({"info", "more"}, {"\"more\""});
+  refuses_arguments({"info", "a.obj", "more"}, {"\"more\""});
   const auto refuses_option = [&](const std::string& option, const std::string& value,
                                   const Names& words) {
     refuses_arguments({"run", "lattice", "--out", "out.npy", option, value}, words);
