@@ -183,7 +183,7 @@ bool fits_shape(const Parameter& parameter, const BodyDef& def) {
   return std::ranges::any_of(keys, [&](const std::string& key) { return key.starts_with(table); });
 }
 
-// False for the keys of clips and of a wearer, where there is none.
+// False for the keys of clips and of clothes, where there is no clip or no wearer.
 bool fits_character(std::string_view name, const BodyDef& running) {
   if (const auto* cloth = std::get_if<ClothDef>(&running))
     return !cloth->worn_by.empty() || (name != "worn_by" && name != "joint" && name != "backstop");

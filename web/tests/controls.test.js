@@ -41,10 +41,11 @@ describe('the controls', () => {
   test('the panel has a row for every parameter that the canvas or the scene does not set', () =>
     open(blank, {}, async (page) => {
       const layout = ['sheet_size', 'rotate', 'translate', 'pin_region', 'pin_velocity'];
+      const wearing = ['worn_by', 'joint', 'max_distance', 'distance_weights', 'backstop'];
       for (const [scene, { parameters }, expected] of [
         ['particles', kinds.particles, ['box', 'pointer']],
         ['lattice', kinds.lattice, []],
-        ['flag', kinds.cloth, ['mesh', ...layout]],
+        ['flag', kinds.cloth, ['mesh', ...layout, ...wearing, 'detail']],
       ]) {
         await addView(page, { scene, paused: '' });
         const labels = (await page.locator('.lil-name').allTextContents()).join();
@@ -57,6 +58,15 @@ describe('the controls', () => {
         );
         await page.evaluate(() => view.remove());
       }
+    }));
+
+  test('a flag goes from the URL to the panel and back', () =>
+    open(`${front}?scene=flag&self_collision=false`, { reducedMotion: 'reduce' }, async (page) => {
+      await findView(page);
+      assert.equal(await page.evaluate(() => view.body.get('self_collision')), false);
+      await page.getByLabel('Settings').click();
+      await page.getByRole('checkbox', { name: 'self collision' }).check();
+      await page.waitForURL(/flag.self_collision=true/);
     }));
 
   test('the panel changes the body, and the URL brings its settings back', () =>

@@ -70,7 +70,7 @@ export class Panel {
     // A mesh comes from a script, and not from the panel.
     if (type === 'mesh') return;
     if (name.startsWith('sheet_') && (this.#body as Body<'cloth'>).get('mesh')) return;
-    // These act only on cloth that is worn.
+    // These would only be clutter for cloth that nobody wears.
     const bare = () => (this.#body as Body<'cloth'>).get('worn_by') === '';
     if (wearingKeys.includes(name) && bare()) return;
     if (type === 'flag') {
