@@ -54,6 +54,9 @@ foreach(target billow billow_core)
   list(FILTER sources EXCLUDE REGEX "^cpu/|vertices\\.cpp|view_meshes\\.cpp")
   list(TRANSFORM sources PREPEND ${folder}/ REGEX "^[^/]")
   set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS -Oz)
+  # Not when linking too, which would have Emscripten build its libraries a second time.
+  target_compile_options(${target} PRIVATE -flto)
 endforeach()
+target_link_options(billow PRIVATE -Oz -sMALLOC=emmalloc)
 
 add_custom_target(billow-web ALL DEPENDS billow tables.ts)

@@ -64,11 +64,33 @@ void show_legend() {
 }  // namespace
 
 void Readout::follow(Session& session) {
-  if (std::exchange(revision_, session.revision()) == session.revision()) return;
+  // Counting contacts makes the window wait for the GPU.
+  constexpr double between_counts = 1;  // s
+  if (std::exchange(revision_, session.revision()) != session.revision()) follow_cloths(session);
+  if (ImGui::GetTime() < next_count_) return;
+  next_count_ = ImGui::GetTime() + between_counts;
+  follow_contacts(session.world());
+}
+
+void Readout::follow_contacts(World& world) {
+  const ContactReport before = std::exchange(contacts_, world.contacts());
+  warnings_.resize(warnings_.size() - before.warnings.size());
+  for (const std::string& warning : contacts_.warnings) {
+    warnings_.push_back(warning);
+    // One whose count grows is not new.
+    if (contacts_.warnings.size() > before.warnings.size() &&
+        std::ranges::count(before.warnings, warning) == 0) {
+      print_message("warning: " + warning);
+    }
+  }
+}
+
+void Readout::follow_cloths(Session& session) {
   const io::Scene& scene = session.scene();
   const World& world = session.world();
   const std::vector<std::string> before = std::exchange(warnings_, scene.warnings);
   warn_about_cloths(world, scene, warnings_);
+  warnings_.insert(warnings_.end(), contacts_.warnings.begin(), contacts_.warnings.end());
   for (const std::string& warning : warnings_) {
     if (std::ranges::count(before, warning) == 0) print_message("warning: " + warning);
   }
@@ -123,6 +145,9 @@ void Readout::show(Session& session, const Figures& figures, bool strain) const 
     show_line("springs", with_commas(springs));
   }
   for (const auto& [label, text] : cloth_lines_) show_line(label, text);
+  if (!cloth_lines_.empty()) show_line("pairs", with_commas(contacts_.pairs));
+  if (contacts_.crossings > 0) show_line("crossings", with_commas(contacts_.crossings));
+  if (contacts_.sunken > 0) show_line("sunken", with_commas(contacts_.sunken));
   if (strain && !cloth_lines_.empty()) show_legend();
   ImGui::End();
 }

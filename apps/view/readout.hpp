@@ -17,11 +17,16 @@ class Readout {
   // Call it once a frame. It also prints the warnings that are new.
   void follow(Session& session);
   void show(Session& session, const Figures& figures, bool strain) const;
-  // The scene's, and those of its cloths.
+  // The scene's, those of its cloths, and those of contact.
   [[nodiscard]] std::span<const std::string> warnings() const { return warnings_; }
 
  private:
+  void follow_cloths(Session& session);
+  void follow_contacts(World& world);
+
   std::uint64_t revision_ = 0;
+  double next_count_ = 0;   // s on ImGui's clock
+  ContactReport contacts_;  // its warnings are the last of warnings_
   std::vector<std::pair<const char*, std::string>> cloth_lines_;
   std::vector<std::string> warnings_;
 };

@@ -190,7 +190,7 @@ void ContactStage::step(std::span<const physics::Collider<float>> colliders) {
 
 ContactReport ContactStage::report() {
   if (!solver_) return {};
-  backend::ContactCounts counts{};
+  backend::ContactCounts& counts = counts_;
   solver_->count(counts);
   engine_.finish();
   ContactReport report{counts.pairs,           counts.crossings,    counts.sunken,

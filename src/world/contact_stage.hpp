@@ -75,6 +75,8 @@ class ContactStage {
   std::map<const prepare::Guide*, prepare::Skin> guides_;
   backend::ContactScene scene_{};
   std::unique_ptr<backend::ContactSolver> solver_;
+  // Not on the stack: a browser cannot wait, and fills it after report() has returned.
+  backend::ContactCounts counts_{};
   Float3 origin_{};  // of contact space
   bool disturbed_ = true;
   bool restarted_ = true;

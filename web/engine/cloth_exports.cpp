@@ -1,4 +1,4 @@
-// billow/cloth.hpp for JavaScript: a cloth's report, and a collider's place and surface.
+// billow/cloth.hpp for JavaScript: the reports, and a collider's place and surface.
 #include <algorithm>
 #include <array>
 #include <string>
@@ -28,6 +28,20 @@ int cloth_warnings(const World* world, std::uint32_t cloth, double frame_time) {
     std::string lines;
     for (const std::string& warning : world->report({cloth}, frame_time).warnings)
       lines += warning + '\n';
+    give_text(lines);
+  });
+}
+
+// On the GPU it gives the counts that arrived last, and asks for new ones. The numbers come first,
+// in the order that src/cloth.ts reads them, and then the warnings, each on a line.
+BILLOW_EXPORT(world_contacts) int world_contacts(World* world) {
+  return guarded([&] {
+    const ContactReport report = world->contacts();
+    std::string lines;
+    for (const std::size_t count : {report.pairs, report.crossings, report.sunken,
+                                    report.start_crossings, report.start_sunken, report.overflows})
+      lines += std::to_string(count) + '\n';
+    for (const std::string& warning : report.warnings) lines += warning + '\n';
     give_text(lines);
   });
 }

@@ -2,6 +2,7 @@
 import type { Body } from './body.js';
 import { kinds, type Definitions } from './generated/tables.js';
 import { checked, floats, takeValue, wasm } from './wasm.js';
+import type { World } from './world.js';
 
 /** What was changed for simulation. The cloth's state keeps the mesh's own vertices and order. */
 export interface Repairs {
@@ -28,6 +29,23 @@ export interface ClothReport {
   /** What they deliver, in N·m. */
   bend: number;
   /** Whole sentences: one that sums up any repairs, and one for each likely mistake. */
+  warnings: string[];
+}
+
+/** How cloth meets cloth and mesh colliders, in a whole world. */
+export interface ContactReport {
+  /** Of vertices, edges and faces that are near each other now. */
+  pairs: number;
+  /** Edges that pass through a face of cloth now. */
+  crossings: number;
+  /** Vertices inside a closed mesh collider now. */
+  sunken: number;
+  /** The same two in the first frame since a cloth was added or reset. */
+  startCrossings: number;
+  startSunken: number;
+  /** Searches that found more pairs than there was room for. Cloth may have crossed then. */
+  overflows: number;
+  /** The last three as sentences, where they are not 0. */
   warnings: string[];
 }
 
@@ -66,6 +84,22 @@ export function reportOf({ world, id }: Body, frameTime: number): ClothReport {
       branchingEdges: next(),
     },
     warnings,
+  };
+}
+
+/** @internal */
+export function contactsOf(world: World): ContactReport {
+  checked(wasm.world_contacts(world.address));
+  const lines = (takeValue() as string).split('\n').slice(0, -1);
+  const next = () => Number(lines.shift());
+  return {
+    pairs: next(),
+    crossings: next(),
+    sunken: next(),
+    startCrossings: next(),
+    startSunken: next(),
+    overflows: next(),
+    warnings: lines,
   };
 }
 

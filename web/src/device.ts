@@ -225,6 +225,8 @@ export const deviceImports = {
   gpu_read(handle: number, id: number, offset: number, length: number, receiver: number) {
     const device = devices.at(handle);
     const deliver = (copy: ArrayBuffer) => {
+      // What the read was to fill may have gone with its world.
+      if (!devices.has(handle)) throw new Error('the world was disposed of');
       withWords(length / 4, (address) => {
         bytes.set(new Uint8Array(copy), address);
         wasm.receive(receiver, address, length);

@@ -1,6 +1,6 @@
 export { openDevice } from './adapter.js';
 export type { Body, BodyOptions, BuiltinMesh, Kind, ReadOptions } from './body.js';
-export type { ClothReport, Repairs, Solid } from './cloth.js';
+export type { ClothReport, ContactReport, Repairs, Solid } from './cloth.js';
 export { BillowError, type ErrorKind } from './error.js';
 export { kinds, version, type Definitions } from './generated/tables.js';
 export type { BoneData, KindInfo, MeshData, Numbers, ParameterInfo, Value } from './parameters.js';

@@ -36,6 +36,7 @@ interface Exports {
   world_backend(world: Address): number;
   world_step(world: Address, frameTime: number, frames: number): Result;
   world_settle(world: Address, seconds: number, frameTime: number): Result;
+  world_contacts(world: Address): Result;
   world_finish(world: Address): Result;
 
   body_add(world: Address): Result;

@@ -1,5 +1,6 @@
 import { adapterName, canRunEngine, openDevice } from './adapter.js';
 import { Body, type BodyOptions, type Kind } from './body.js';
+import { contactsOf, type ContactReport } from './cloth.js';
 import { Device, deviceImports } from './device.js';
 import { editDraft } from './draft.js';
 import { BillowError, checkOptions, oneOf, reject } from './error.js';
@@ -142,6 +143,15 @@ export class World {
       await link.settle();
     }
     checked(wasm.world_finish(this.address));
+  }
+
+  /** It waits for the GPU, so ask rarely. */
+  async contacts(): Promise<ContactReport> {
+    const report = contactsOf(this);
+    if (!this.device) return report;
+    // That call has only asked for the counts.
+    await this.finish();
+    return contactsOf(this);
   }
 
   /** Returns every body to its start. */

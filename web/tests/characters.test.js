@@ -120,7 +120,7 @@ describe('from three.js objects', () => {
     });
   }
 
-  test('a Mesh lifts cloth as its parent moves, and contacts are counted', async (t) => {
+  test('a Mesh lifts cloth as its parent moves', async (t) => {
     const world = await worldFor(t);
     const table = new THREE.Mesh(new THREE.BoxGeometry(1, 1, 1));
     table.scale.set(2, 0.5, 2);
@@ -132,8 +132,7 @@ describe('from three.js objects', () => {
       world.step(1 / 60);
     }
     near((await cloth.positions())[1], 0.255, 0.004);
-    const { pairs, crossings, sunken, warnings } = await world.contacts();
-    assert.ok(pairs > 0);
+    const { crossings, sunken, warnings } = await world.contacts();
     assert.deepEqual([crossings, sunken, warnings], [0, 0, []]);
   });
 
@@ -179,8 +178,32 @@ describe('from three.js objects', () => {
 const grey = (r, g, b) => r > 50 && b > r + 10 && b < 2 * r;
 const cream = (r, g, b) => r > 130 && r > b && b > 0.7 * r;
 
+async function countStart(backend) {
+  const { BoxGeometry } = await import('three');
+  const world = await (await import('billow-physics')).createWorld({ backend });
+  const { attributes, index } = new BoxGeometry(0.1, 0.1, 0.1).translate(0.51, 0.01, 0.52);
+  const mesh = { positions: attributes.position.array, triangles: index.array };
+  world.add('collider', { shape: 'mesh', mesh });
+  const sheet = { sheet_vertices: [2, 2], gravity: [0, 0, 0], substeps: 2 };
+  world.add('cloth', sheet);
+  world.add('cloth', { ...sheet, scale: 0.5, rotate: [90, 0, 0], translate: [0, 0.1, 0.17] });
+  world.step(1 / 60);
+  const report = await world.contacts();
+  world.dispose();
+  return report;
+}
+
 function testBrowser(graphics, backend) {
   const open = useBrowser(graphics);
+
+  test('contacts are counted', () =>
+    open('web/tests/pages/plain.html', {}, async (page) => {
+      const { startCrossings, startSunken, warnings } = await page.evaluate(countStart, backend);
+      // Three edges of the small sheet pass through the large one, whose diagonal passes through it.
+      assert.equal(startCrossings, 4);
+      assert.equal(startSunken, 1);
+      assert.match(warnings.join(), /through cloth.*1 vertex lies inside/);
+    }));
 
   test('A1: pins do not lag', () =>
     open('web/tests/pages/plain.html', {}, async (page) => {
