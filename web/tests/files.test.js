@@ -118,7 +118,7 @@ describe('without WebGPU', () => {
       await page.getByLabel('Open your own mesh').click();
       const tent = { name: 'tent.obj', mimeType: 'text/plain', buffer: Buffer.from(obj(sides)) };
       await (await choosing).setFiles(tent);
-      assert.deepEqual(await shown(page, 'tent.obj'), ['cloth', 4, 0.5, 0.5]);
+      assert.deepEqual(await shown(page, 'tent.obj'), ['cloth', 1024, 0.5, 0.5]);
       const green = (r, g, b) => g > 80 && g > 2 * r && g > b;
       await eventually(async () => assert.ok(find(await look(page, 'own'), green).count > 3000));
       await page.getByRole('button', { name: 'Drape on it' }).click();

@@ -12,6 +12,7 @@ export interface Model {
   readonly role: Role;
 }
 
+const leastClothTriangles = 700;
 const mostClothTriangles = 50_000;
 
 /** True if more than one edge in a hundred is on a border, as in a garment. */
@@ -26,6 +27,26 @@ function isOpen({ positions, triangles }: PlainMesh): boolean {
     if (!border.delete(edge)) border.add(edge);
   }
   return border.size > triangles.length / 200;
+}
+
+/** Cloth folds only at its edges, so a coarse mesh has each triangle cut into four. */
+function refined(mesh: PlainMesh): PlainMesh {
+  const { positions, triangles } = mesh;
+  if (triangles.length > 3 * leastClothTriangles) return mesh;
+  // Each new corner lies midway between two old ones. The engine welds them.
+  const from = [0, 0, 2, 0, 1, 1, 2, 1, 2, 0, 1, 2];
+  const to = [0, 1, 0, 1, 1, 2, 0, 2, 2, 1, 2, 0];
+  const finer = new Float32Array(12 * triangles.length).map((_, i) => {
+    const first = 3 * Math.floor(i / 36);
+    const corner = Math.floor(i / 3) % 12;
+    const end = (ends: number[]) =>
+      positions[3 * (triangles[first + (ends[corner] ?? 0)] ?? 0) + (i % 3)] ?? 0;
+    return (end(from) + end(to)) / 2;
+  });
+  return refined({
+    positions: finer,
+    triangles: new Uint32Array(finer.length / 3).map((_, i) => i),
+  });
 }
 
 export function withRole(model: Model, role: Role): Model {
@@ -56,7 +77,7 @@ export function sceneAround({ mesh, role }: Model): ClothSceneData {
   if (role === 'cloth') {
     return {
       settle: 0,
-      cloths: [{ mesh, translate: [0, 0.6, 0], fabric: 'jersey' }],
+      cloths: [{ mesh: refined(mesh), translate: [0, 0.6, 0], fabric: 'jersey', thickness: 0.005 }],
       colliders: [floor, { shape: 'sphere', center: [0, 0.25, 0], radius: 0.25 }],
     };
   }
