@@ -4,6 +4,8 @@ add_executable(billow-shadergen shadergen/main.cpp)
 target_include_directories(billow-shadergen PRIVATE .)
 
 set(formulas
+  ${CMAKE_CURRENT_BINARY_DIR}/member_formulas.wgsl
+  ${CMAKE_CURRENT_BINARY_DIR}/contact_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/particle_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/detail_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/lattice_formulas.wgsl
@@ -22,6 +24,7 @@ add_library(billow_core STATIC
   cpu/lattice.cpp
   cpu/particles.cpp
   gpu/cloth.cpp
+  gpu/contact.cpp
   gpu/detail.cpp
   gpu/engine.cpp
   gpu/lattice.cpp
@@ -73,16 +76,37 @@ add_library(billow_core STATIC
 add_library(billow::core ALIAS billow_core)
 billow_embed(billow_core billow::gpu::shaders
   ${formulas}
+  gpu/shaders/cloth_alone.wgsl
   gpu/shaders/cloth_begin.wgsl
   gpu/shaders/cloth_bend.wgsl
+  gpu/shaders/cloth_confine.wgsl
   gpu/shaders/cloth_edit.wgsl
   gpu/shaders/cloth_fit.wgsl
   gpu/shaders/cloth_force.wgsl
+  gpu/shaders/cloth_member.wgsl
   gpu/shaders/cloth_publish.wgsl
+  gpu/shaders/cloth_push.wgsl
   gpu/shaders/cloth_relax.wgsl
+  gpu/shaders/cloth_share.wgsl
   gpu/shaders/cloth_state.wgsl
   gpu/shaders/cloth_substep.wgsl
   gpu/shaders/cloth_turn.wgsl
+  gpu/shaders/contact_aim.wgsl
+  gpu/shaders/contact_bound.wgsl
+  gpu/shaders/contact_bumps.wgsl
+  gpu/shaders/contact_crown.wgsl
+  gpu/shaders/contact_examine.wgsl
+  gpu/shaders/contact_guard.wgsl
+  gpu/shaders/contact_meshes.wgsl
+  gpu/shaders/contact_points.wgsl
+  gpu/shaders/contact_search.wgsl
+  gpu/shaders/contact_skin.wgsl
+  gpu/shaders/contact_solve.wgsl
+  gpu/shaders/contact_state.wgsl
+  gpu/shaders/contact_sums.wgsl
+  gpu/shaders/contact_tangents.wgsl
+  gpu/shaders/contact_tree.wgsl
+  gpu/shaders/contact_walk.wgsl
   gpu/shaders/detail.wgsl
   gpu/shaders/lattice_state.wgsl
   gpu/shaders/lattice_strips.wgsl

@@ -19,7 +19,7 @@ namespace billow::backend {
 inline constexpr std::uint32_t triangle_chunk = 256;
 
 // Passes over all contacts in a substep.
-inline constexpr int contact_iterations = 2;
+inline constexpr int contact_iterations = 3;
 
 // A triangle that is near more than this many later ones is in a knot, or in a stack of cloths that
 // were all put in one place. The rest are left out, which keeps the cost linear.

@@ -27,10 +27,11 @@ struct ClothJob {
   std::uint32_t twins_at, corner_starts_at, corner_places_at, outputs_at;
   std::uint32_t tethered;  // 0 or 1
   std::uint32_t colliders;
+  std::uint32_t members;  // 1 while the members step, and 0 for the others
   std::uint32_t edits;
   std::uint32_t stale_begin, stale_end;  // the slots to publish
   BILLOW_FIELDS(ClothJob, slots, vertices, woven_vertices, triangles, patches, outputs, twins_at,
-                corner_starts_at, corner_places_at, outputs_at, tethered, colliders, edits,
+                corner_starts_at, corner_places_at, outputs_at, tethered, colliders, members, edits,
                 stale_begin, stale_end)
 };
 
@@ -70,11 +71,11 @@ struct ContactPart {
   std::uint32_t first_triangle, triangles;  // cloths and colliders count separately
   std::uint32_t first_skinned, skinned;
   std::uint32_t first_joint;
-  std::uint32_t moved;                     // 0 if its joints are as in the frame before
+  std::uint32_t moved;                      // 0 if its joints are as in the frame before
   std::uint32_t hull_at, rest_at, skin_at;  // in the GPU's tables
-  float half_thickness;                    // between cloths; 0 if it passes through them, m
-  float margin;                            // from colliders, m
-  float slack;                             // as in Member, m
+  float half_thickness;                     // between cloths; 0 if it passes through them, m
+  float margin;                             // from colliders, m
+  float slack;                              // as in Member, m
   float root_friction;
   float facing;  // -1 for a collider that is mirrored, else 1
   BILLOW_FIELDS(ContactPart, first_point, points, first_triangle, triangles, first_skinned, skinned,
@@ -85,7 +86,7 @@ struct ContactPart {
 struct ContactJob {
   std::uint32_t cloths, meshes;
   std::uint32_t points, skinned, cloth_triangles, mesh_triangles;  // with their padding
-  std::uint32_t substeps;
+  std::uint32_t substeps, round;
   std::uint32_t check_every;  // substeps between the checks of whether the search still holds
   std::uint32_t look_every;   // substeps between looks at the mesh colliders
   std::uint32_t meeting;      // 1 if any cloth meets cloth
@@ -94,7 +95,23 @@ struct ContactJob {
   float h;                    // s
   float depth;  // after any jump, how deep inside a collider a vertex may be; else -1, m
   BILLOW_FIELDS(ContactJob, cloths, meshes, points, skinned, cloth_triangles, mesh_triangles,
-                substeps, check_every, look_every, meeting, moved, restarted, h, depth)
+                substeps, round, check_every, look_every, meeting, moved, restarted, h, depth)
+};
+
+struct ContactTree {
+  std::uint32_t first;  // record of the bounds
+  std::uint32_t leaves, depth, padding;
+  BILLOW_FIELDS(ContactTree, first, leaves, depth, padding)
+};
+
+// Where things lie in the GPU's buffers, and how many contacts they hold.
+struct ContactRoom {
+  ContactTree cloths, meshes;
+  std::uint32_t cloth_chunks_at, mesh_chunks_at, point_blocks_at, skinned_blocks_at;
+  std::uint32_t lies_at;
+  std::uint32_t pairs, bumps;
+  BILLOW_FIELDS(ContactRoom, cloths, meshes, cloth_chunks_at, mesh_chunks_at, point_blocks_at,
+                skinned_blocks_at, lies_at, pairs, bumps)
 };
 
 // As in billow::ContactReport.

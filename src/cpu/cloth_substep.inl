@@ -4,7 +4,7 @@
 struct BlockMarks {
   std::array<bool, 2> has_tangent;
   bool tangled;
-  bool paired;   // in a listed pair or under a bump, so its substep ends only after those are solved
+  bool paired;  // in a listed pair or under a bump, so its substep ends only after those are solved
   bool touched;  // by a contact in this substep
   bool guarded;
 };
@@ -18,7 +18,7 @@ struct Meetings {
   std::vector<BlockMarks> marks;
   std::vector<StoredLanes> ranks;
   std::vector<std::array<Stored<Tangent>, 2>> tangents;
-  std::vector<Stored<Vec3>> escapes;
+  Records escapes;                 // and 1 for a tangled vertex
   std::array<Records, 2> skinned;  // at the start and the end of the frame
 };
 
@@ -104,9 +104,9 @@ HWY_INLINE Moving<Lanes> confine(Moving<Lanes> vertex, const Instance& cloth, st
   for (std::size_t i = 0; i < 2; ++i) {
     if (!meetings.marks[substep.first_block + block].has_tangent[i]) continue;
     const Tangent<Lanes> tangent = meetings.tangents[substep.first_block + block][i].load();
-    vertex = meet_surface(vertex,
-                          probe_tangent(vertex.position + offset, tangent, Lanes(substep.time)),
-                          tangent.velocity, tangent.root_friction, rescuing, step);
+    vertex =
+        meet_surface(vertex, probe_tangent(vertex.position + offset, tangent, Lanes(substep.time)),
+                     tangent.velocity, tangent.root_friction, rescuing, step);
   }
   if (cloth.constants.member.guide_block < 0) return vertex;
   return keep_near_goal(vertex, goal_of(cloth, meetings, block), offset, Lanes(substep.end), step);
@@ -164,7 +164,9 @@ void substep_patch(const Layout& layout, Instance& cloth, const PatchLayout& pat
     const std::size_t shared = substep.first_block + b;
     const BlockMarks marks = substep.meetings ? substep.meetings->marks[shared] : BlockMarks{};
     if (marks.tangled)
-      vertex.position = p = select(is_free(weight), untangle(p, substep.meetings->escapes[shared].load(), step.h), p);
+      vertex.position = p =
+          untangle(p, load_records(substep.meetings->escapes.data() + shared * lane_count).vector,
+                   weight, step.h);
     const Moving<Lanes> unconfined = take_shift(vertex, p, weight, step);
     vertex = take_shift(confine(vertex, cloth, b, substep, 1, offset, step), p, weight, step);
     if (!marks.paired) {
@@ -175,8 +177,10 @@ void substep_patch(const Layout& layout, Instance& cloth, const PatchLayout& pat
     block.velocity.store(vertex.velocity);
     store_records(substep.meetings->points.data() + shared * lane_count,
                   {p + offset, weight * step.member.lightness});
-    store_records(substep.meetings->travels.data() + shared * lane_count,
-                  {position_after((vertex.position + offset) - (p + offset), vertex.velocity, step.h), Lanes(0.0F)});
+    store_records(
+        substep.meetings->travels.data() + shared * lane_count,
+        {position_after((vertex.position + offset) - (p + offset), vertex.velocity, step.h),
+         Lanes(0.0F)});
     substep.meetings->ranks[shared].store(guard_rank(vertex, unconfined, weight));
   }
 }
@@ -223,10 +227,9 @@ void end_patch(Instance& cloth, const PatchLayout& patch, const Substep substep)
         const std::size_t point = shared * lane_count + i;
         leaders[i] = place_of(std::exchange(meetings.leaders[point], point));
       }
-      const Lanes3 change = gather(meetings.travels.data(), leaders).vector -
-                            load_records(meetings.travels.data() + shared * lane_count).vector;
-      vertex.position = select(is_free(weight), p + change * Lanes(0.0F), p);
-      vertex.velocity = select(is_free(weight), vertex.velocity + change * (step.inverse_h * Lanes(1.0F)), vertex.velocity);
+      vertex.velocity = follow_leader(
+          vertex.velocity, load_records(meetings.travels.data() + shared * lane_count).vector,
+          gather(meetings.travels.data(), leaders).vector, weight, step);
     }
     end_substep(block, substep.next + b * lane_count, vertex, weight, substep.ends_round, step);
   }

@@ -10,24 +10,24 @@ class Contacts final : public backend::ContactSolver {
         meetings_{.points = Records(job_.points),
                   .travels = Records(job_.points),
                   .pushes = Records(job_.points),
+                  .leaders = std::vector<std::uint32_t>(job_.points),
                   .marks = std::vector<BlockMarks>(job_.points / lane_count),
+                  .escapes = Records(job_.points),
                   .skinned = {Records(job_.skinned), Records(job_.skinned)}},
         leaves_(scene, 0, job_.cloths, job_.cloth_triangles),
         skins_(scene),
         pairs_(tasks, scene, leaves_),
         meshes_(tasks, scene),
         list_(tasks, meetings_),
-        tangled_(job_.points),
         bumps_(tasks.concurrency()) {
-    meetings_.leaders.resize(job_.points);
     std::iota(meetings_.leaders.begin(), meetings_.leaders.end(), 0);
     meetings_.ranks.resize(meetings_.marks.size());
-    meetings_.escapes.resize(meetings_.marks.size());
     if (job_.meshes > 0) meetings_.tangents.resize(meetings_.marks.size());
     workspaces_.reserve(job_.cloths);
     for (const backend::ContactBody& body : std::span(scene.bodies).first(job_.cloths)) {
       auto& group = static_cast<Cloths&>(*body.solver);
-      frame_.add({&group.layout(), &group.cloth(body.slot), &workspaces_.emplace_back(group.layout())});
+      frame_.add(
+          {&group.layout(), &group.cloth(body.slot), &workspaces_.emplace_back(group.layout())});
     }
   }
 
@@ -39,7 +39,7 @@ class Contacts final : public backend::ContactSolver {
     for (std::uint32_t done = 0; done < job_.substeps; ++done) {
       const auto index = static_cast<int>(done);
       frame_.drive(index);
-      const bool looks = job_.meshes > 0 && done % job_.look_every == 0;
+      const bool looks = job_.meshes > 0 && done % job_.look_every == 0 && look_is_stale();
       const bool searches = done % job_.check_every == 0 && search_is_stale(done);
       if (looks) look(done);
       if (searches) search();
@@ -65,8 +65,15 @@ class Contacts final : public backend::ContactSolver {
   bool search_is_stale(std::uint32_t done) {
     if (done == 0 && job_.depth >= 0) return true;
     if (job_.meeting == 0) return false;
-    return counts_.crossings > 0 || std::ranges::any_of(frame_.runners(), [&](const Runner& runner) {
-             return strays(*runner.cloth);
+    return counts_.crossings > 0 ||
+           std::ranges::any_of(frame_.runners(),
+                               [&](const Runner& runner) { return strays(*runner.cloth); });
+  }
+
+  bool look_is_stale() {
+    return job_.moved != 0 || std::ranges::any_of(frame_.runners(), [&](const Runner& runner) {
+             return meshes_.has_moved(*runner.cloth, first_block(*runner.cloth),
+                                      job_.h * static_cast<float>(job_.look_every));
            });
   }
 
@@ -78,7 +85,8 @@ class Contacts final : public backend::ContactSolver {
     std::size_t first = first_block(cloth) * lane_count;
     for (const VertexBlock& block : cloth.blocks) {
       const auto [from, counted] = load_records(pairs_.from() + first);
-      const Lanes3 p = position_after(block.position.load().vector + offset, block.velocity.load(), Lanes(wait));
+      const Lanes3 p =
+          position_after(block.position.load().vector + offset, block.velocity.load(), Lanes(wait));
       if (!none_of(has_strayed(p, from, load_records(pairs_.to() + first).vector,
                                Lanes((age_ + wait) / horizon_), step.member.slack))) {
         return true;
@@ -94,28 +102,34 @@ class Contacts final : public backend::ContactSolver {
       const std::size_t first = (first_block(cloth) + b) * lane_count;
       const Lanes3 p = cloth.blocks[b].position.load().vector + offset;
       store_records(pairs_.from() + first, {p, Lanes(0.0F)});
-      store_records(pairs_.to() + first,
-                    {position_after(p, cloth.blocks[b].velocity.load(), Lanes(horizon_)), Lanes(0.0F)});
+      store_records(
+          pairs_.to() + first,
+          {position_after(p, cloth.blocks[b].velocity.load(), Lanes(horizon_)), Lanes(0.0F)});
     }
   }
 
   void search() {
-    horizon_ = first_lane(Vec2<Lanes>{next_horizon(Lanes(std::exchange(age_, 0.0F)), Lanes(job_.h * static_cast<float>(job_.check_every))), Lanes(0.0F)}).x;
-    frame_.for_patches(
-        [&](const Runner& runner, const PatchLayout& patch, Record*) { set_course(*runner.cloth, patch); });
+    horizon_ =
+        first_lane(Vec2<Lanes>{next_horizon(Lanes(std::exchange(age_, 0.0F)),
+                                            Lanes(job_.h * static_cast<float>(job_.check_every))),
+                               Lanes(0.0F)})
+            .x;
+    frame_.for_patches([&](const Runner& runner, const PatchLayout& patch, Record*) {
+      set_course(*runner.cloth, patch);
+    });
     const std::span<const Findings> findings = pairs_.run();
     for (std::size_t block = 0; block < meetings_.marks.size(); ++block) {
-      if (std::exchange(meetings_.marks[block].tangled, false)) meetings_.escapes[block] = {};
+      if (std::exchange(meetings_.marks[block].tangled, false))
+        std::fill_n(meetings_.escapes.data() + block * lane_count, lane_count, Record{});
     }
-    tangled_.assign(tangled_.size(), false);
     counts_.crossings = 0;
     for (const Findings& found : findings) {
       for (const FoundCrossing& crossing : found.crossings) add_escapes(crossing);
     }
-    list_.set_pairs(findings, tangled_);
+    list_.set_pairs(findings);
+    if (counts_.crossings > 0) list_.loosen(meetings_.escapes.data());
     counts_.pairs = list_.pair_count();
     counts_.overflows += std::ranges::any_of(findings, &Findings::overflowed) ? 1 : 0;
-
   }
 
   void add_escapes(const FoundCrossing& found) {
@@ -123,12 +137,10 @@ class Contacts final : public backend::ContactSolver {
     const std::array shares{1 - along, along, -face.x, -face.y, -face.z};
     for (std::size_t i = 0; i < shares.size(); ++i) {
       const std::size_t point = found.places[i] / place_of(1);
-      Stored<Vec3>& escapes = meetings_.escapes[point / lane_count];
-      const Vec3<float> sum = escapes.get(point % lane_count);
-      escapes.set(point % lane_count, {sum.x + escape.x * shares[i], sum.y + escape.y * shares[i],
-                                       sum.z + escape.z * shares[i]});
+      std::array<float, 4>& sum = meetings_.escapes.data()[point].numbers;
+      sum = {sum[0] + escape.x * shares[i], sum[1] + escape.y * shares[i],
+             sum[2] + escape.z * shares[i], 1};
       meetings_.marks[point / lane_count].tangled = true;
-      tangled_[point] = true;
     }
     counts_.crossings += found.counts ? 1 : 0;
   }
@@ -140,26 +152,30 @@ class Contacts final : public backend::ContactSolver {
     const Look<float> span{begin * job_.h, (end - begin) * job_.h};
     if (job_.moved != 0) meshes_.bound(meetings_.skinned, begin / substeps, end / substeps);
     std::atomic<std::uint32_t> sunken = 0;
-    share_out(tasks_, meetings_.marks.size(), 256 / lane_count, [&](std::size_t first, std::size_t last, int) {
-      for (const Runner& runner : frame_.runners()) {
-        const std::size_t own = first_block(*runner.cloth);
-        for (std::size_t block = std::max(first, own);
-             block < std::min(last, own + runner.cloth->blocks.size()); ++block) {
-          sunken += meshes_.look_from_block(*runner.cloth, block - own, block, pairs_.rest(), span, meetings_);
-        }
-      }
-    });
+    share_out(tasks_, meetings_.marks.size(), 256 / lane_count,
+              [&](std::size_t first, std::size_t last, int) {
+                for (const Runner& runner : frame_.runners()) {
+                  const std::size_t own = first_block(*runner.cloth);
+                  for (std::size_t block = std::max(first, own);
+                       block < std::min(last, own + runner.cloth->blocks.size()); ++block) {
+                    sunken += meshes_.look_from_block(*runner.cloth, block - own, block,
+                                                      pairs_.rest(), span, meetings_);
+                  }
+                }
+              });
     counts_.sunken = sunken;
     for (std::vector<FoundBump>& bumps : bumps_) {
       bumps.clear();
       // Now, as tasks must not throw.
-      bumps.reserve(job_.cloth_triangles);
+      bumps.reserve(std::size_t{3} * job_.cloth_triangles);
     }
-    share_out(tasks_, leaves_.list.size(), 512 / lane_count, [&](std::size_t first, std::size_t last, int task) {
-      for (const Leaves::Leaf leaf : std::span(leaves_.list).subspan(first, last - first)) {
-        if (leaf.faces != nullptr) meshes_.look_from_faces(leaf, span, meetings_, bumps_[task]);
-      }
-    });
+    share_out(
+        tasks_, leaves_.list.size(), 512 / lane_count,
+        [&](std::size_t first, std::size_t last, int task) {
+          for (const Leaves::Leaf leaf : std::span(leaves_.list).subspan(first, last - first)) {
+            if (leaf.faces != nullptr) meshes_.look_from_faces(leaf, span, meetings_, bumps_[task]);
+          }
+        });
     list_.set_bumps(bumps_);
   }
 
@@ -170,13 +186,12 @@ class Contacts final : public backend::ContactSolver {
       });
     };
     if (list_.aim(static_cast<float>(done) * job_.h, job_.h)) {
-      for (int pass = 0; pass < 3; ++pass) {
+      for (int pass = 0; pass < backend::contact_iterations; ++pass) {
         list_.solve(pass == 0);
         for_patches(push_patch);
       }
       int pass = 0;
       while (pass < 32 && list_.guard(pass == 0)) ++pass;
-
     }
     for_patches(end_patch);
   }
@@ -192,7 +207,6 @@ class Contacts final : public backend::ContactSolver {
   PairSearch pairs_;
   MeshSearch meshes_;
   ContactList list_;
-  std::vector<bool> tangled_;                  // by point
   std::vector<std::vector<FoundBump>> bumps_;  // by task
   float age_ = 0;                              // of the search, s
   float horizon_ = 1;                          // how far it looked ahead, s

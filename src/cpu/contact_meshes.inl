@@ -11,7 +11,8 @@ class Skins {
  public:
   explicit Skins(const backend::ContactScene& scene) : scene_(scene) {
     for (const backend::ContactBody& body : scene.bodies) {
-      if (body.skin != nullptr && !layouts_.contains(body.skin)) layouts_[body.skin] = lay(*body.skin);
+      if (body.skin != nullptr && !layouts_.contains(body.skin))
+        layouts_[body.skin] = lay(*body.skin);
     }
   }
 
@@ -19,13 +20,15 @@ class Skins {
     const backend::ContactPart& part = scene_.parts[body];
     if (part.skinned == 0 || part.moved == 0) return;
     for (std::size_t end = 0; end < 2; ++end) {
-      const auto* rows = reinterpret_cast<const Record*>(&scene_.joints[2 * part.first_joint + end]);
+      const auto* rows =
+          reinterpret_cast<const Record*>(&scene_.joints[2 * part.first_joint + end]);
       Record* out = skinned[end].data() + part.first_skinned;
       for (const SkinVector& vector : layouts_.at(scene_.bodies[body].skin)) {
         const auto [rest, tag] = vector.rest.load();
         Lanes3 sum = spread(Vec3<float>{});
         for (int k = 0; k < vector.influences; ++k) {
-          const Affine<Lanes> joint{gather(rows, vector.joints[k]), gather(rows + 1, vector.joints[k]),
+          const Affine<Lanes> joint{gather(rows, vector.joints[k]),
+                                    gather(rows + 1, vector.joints[k]),
                                     gather(rows + 2, vector.joints[k])};
           sum = add_joint(sum, joint, rest, vector.weights[k].load());
         }
@@ -58,8 +61,8 @@ struct Best {
   HWY_INLINE void offer(std::size_t leaf, Lanes scores) {
     if (none_of(scores < Lanes(score))) return;
     score = hn::ReduceMin(LaneTag(), scores.v);
-    triangle = static_cast<std::uint32_t>(leaf * lane_count +
-                                          hn::FindKnownFirstTrue(LaneTag(), hn::Eq(scores.v, Lanes(score).v)));
+    triangle = static_cast<std::uint32_t>(
+        leaf * lane_count + hn::FindKnownFirstTrue(LaneTag(), hn::Eq(scores.v, Lanes(score).v)));
   }
 
   float score;
@@ -82,13 +85,16 @@ class MeshSearch {
         faces_(leaves_.list.size()),
         tree_(faces_.size()),
         nearest_(job_.meshes == 0 ? 0 : job_.points, prepare::none),
-        outwards_(nearest_.size()) {}
+        outwards_(nearest_.size()),
+        seen_at_(nearest_.size()) {}
 
   // Bounds the colliders between two shares of the frame.
   void bound(std::array<Records, 2>& skinned, float begin, float end) {
-    share_out(tasks_, faces_.size(), 4096 / lane_count, [&](std::size_t first, std::size_t last, int) {
-      for (std::size_t leaf = first; leaf < last; ++leaf) bound_leaf(leaf, skinned, begin, end);
-    });
+    share_out(tasks_, faces_.size(), 4096 / lane_count,
+              [&](std::size_t first, std::size_t last, int) {
+                for (std::size_t leaf = first; leaf < last; ++leaf)
+                  bound_leaf(leaf, skinned, begin, end);
+              });
     tree_.refit();
   }
 
@@ -100,40 +106,65 @@ class MeshSearch {
     const auto [local, weight] = cloth.blocks[own_block].position.load();
     const Lanes3 p = local + contact_offset(spread(cloth.drift), step);
     const Lanes3 v = cloth.blocks[own_block].velocity.load();
-    store_records(meetings.points.data() + block * lane_count, {p, weight});
+    store_records(seen_at_.data() + block * lane_count, {p, weight});
     store_records(meetings.travels.data() + block * lane_count, {v * look.length, weight});
     Record* outwards = outwards_.data() + block * lane_count;
     Stored<Tagged> starts;
     Stored<Vec3> ends;
-    starts.store({p, squared_reach(load_records(rest + block * lane_count).tag,
-                                   load_records(outwards).tag, Lanes(job_.depth), step)});
+    starts.store({p, squared_reach(load_records(rest + block * lane_count).tag + step.margin +
+                                       step.member.slack,
+                                   load_records(outwards).tag, Lanes(job_.depth))});
     ends.store(position_after(p, v, look.length));
 
     std::array<Chosen, 2> chosen{};
     for (int lane = 0; lane < lane_count; ++lane) {
       std::uint32_t& last = nearest_[block * lane_count + lane];
-      const std::array found = look_from_vertex(starts.spread_lane(lane), ends.spread_lane(lane), last);
+      const std::array found =
+          look_from_vertex(starts.spread_lane(lane), ends.spread_lane(lane), last);
       last = found[0];
       choose(chosen[0], lane, found[0]);
       if (found[1] != found[0]) choose(chosen[1], lane, found[1]);
     }
-    for (std::size_t i = 0; i < 2; ++i) {
-      meetings.marks[block].has_tangent[i] = chosen[i].lanes != 0;
-      if (chosen[i].lanes == 0) continue;
-      Tangent<Lanes> tangent = tangent_to(p, chosen[i].faces.load(), chosen[i].solid.load(),
-                                          Lanes(static_cast<float>(i)), chosen[i].root_friction.load(), look);
-      const LaneMask found = mask_of(chosen[i].lanes);
-      tangent.normal = select(found, tangent.normal, spread(Vec3<float>{}));
-      tangent.level = select(found, tangent.level, Lanes(physics::out_of_reach));
-      meetings.tangents[block][i].store(tangent);
+    std::array<Stored<Tangent>, 2>& tangents = meetings.tangents[block];
+    std::array<bool, 2>& has_tangent = meetings.marks[block].has_tangent;
+    const Lanes3 last_normal = load_records(outwards).vector;
+    std::fill_n(outwards, lane_count, Record{});
+    int sunken = 0;
+    if (chosen[0].lanes != 0) {
+      tangents[0].store(tangent_of(chosen[0], p, 0, look));
+      const Tagged<Lanes> probe = probe_tangent(p, tangents[0].load(), look.time);
+      store_records(outwards, probe);
+      sunken = std::popcount(bits_of((probe.tag < Lanes(0.0F)) & is_free(weight)));
+      const Lanes3 second = has_tangent[1] ? tangents[1].load().normal : spread(Vec3<float>{});
+      Stored<Vec3> normals;
+      normals.store(probe.vector);
+      for (std::uint32_t lanes =
+               ~chosen[1].lanes &
+               bits_of(may_be_in_crease(probe, last_normal, dot(second, second), step.margin));
+           lanes != 0; lanes &= lanes - 1) {
+        const int lane = std::countr_zero(lanes);
+        choose(chosen[1], lane,
+               look_across(starts.spread_lane(lane).vector, normals.spread_lane(lane),
+                           cloth.constants.margin));
+      }
     }
-    if (chosen[0].lanes == 0) {
-      std::fill_n(outwards, lane_count, Record{});
-      return 0;
+    if (chosen[1].lanes != 0) tangents[1].store(tangent_of(chosen[1], p, 1, look));
+    has_tangent = {chosen[0].lanes != 0, chosen[1].lanes != 0};
+    return sunken;
+  }
+
+  bool has_moved(const Instance& cloth, std::size_t first_block, float time) {
+    const ClothStep<Lanes> step = spread(cloth.constants);
+    const Lanes3 offset = contact_offset(spread(cloth.drift), step);
+    const Record* seen = seen_at_.data() + first_block * lane_count;
+    for (const VertexBlock& block : cloth.blocks) {
+      if (!none_of(has_moved_on(block.position.load().vector + offset, block.velocity.load(),
+                                load_records(std::exchange(seen, seen + lane_count)).vector,
+                                Lanes(time), step.margin))) {
+        return true;
+      }
     }
-    const Tagged<Lanes> probe = probe_tangent(p, meetings.tangents[block][0].load(), look.time);
-    store_records(outwards, probe);
-    return std::popcount(bits_of((probe.tag < Lanes(0.0F)) & is_free(weight)));
+    return false;
   }
 
   // Finds the bumps beneath a leaf of cloth, once every block has looked.
@@ -143,7 +174,7 @@ class MeshSearch {
     const auto [a, b, c] = gather_corners(outwards_.data() + part->first_point, faces->corners);
     std::uint32_t lanes = bits_of(dot(a + b + c, a + b + c) * faces->present.load() > Lanes(0.0F));
     if (lanes == 0) return;
-    const Corners<Lanes> x = gather_corners(meetings.points.data() + part->first_point, faces->corners);
+    const Corners<Lanes> x = gather_corners(seen_at_.data() + part->first_point, faces->corners);
     const Corners<Lanes> travel =
         gather_corners(meetings.travels.data() + part->first_point, faces->corners);
     const SweptFace<Lanes> face{x, {x.a + travel.a, x.b + travel.b, x.c + travel.c}};
@@ -152,22 +183,33 @@ class MeshSearch {
     Stored<Sweep> sweeps;
     frames.store(face_frame(face, a + b + c));
     sweeps.store(sweep_of(face, Lanes(reach)));
-    Chosen chosen{};
+    std::array<Chosen, 3> by_corner{};
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
-      choose(chosen, lane, look_from_face(frames.spread_lane(lane), sweeps.spread_lane(lane), reach));
+      const std::array best =
+          look_from_face(frames.spread_lane(lane), sweeps.spread_lane(lane), *part);
+      for (std::size_t i = 0; i < 3; ++i) choose(by_corner[i], lane, best[i].triangle);
     }
-    if (chosen.lanes == 0) return;
-    const Bump<Lanes> bump = find_bump(frames.load(), chosen.faces.load(), chosen.solid.load());
-    Stored<Shares> shares;
-    Stored<Tangent> tangents;
-    shares.store(bump_shares(bump));
-    tangents.store(bump_tangent(x, frames.load().normal, bump,
-                                chosen.root_friction.load() * Lanes(part->root_friction), spread(span)));
-    for (lanes = chosen.lanes; lanes != 0; lanes &= lanes - 1) {
-      const std::size_t record = record_in(std::countr_zero(lanes));
-      const auto at = [&](int i) { return faces->corners[i][record] + place_of(part->first_point); };
-      bumps.push_back({{at(0), at(1), at(2)}, shares.get(record), tangents.get(record), part->margin});
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+      const Chosen& chosen = by_corner[corner];
+      if (chosen.lanes == 0) continue;
+      const Bump<Lanes> bump =
+          find_bump(frames.load(), chosen.faces.load(), chosen.solid.load(),
+                    lean_towards(Lanes(static_cast<float>(corner)), Lanes(part->margin)));
+      Stored<Shares> shares;
+      Stored<Tangent> tangents;
+      shares.store(bump_shares(bump));
+      tangents.store(bump_tangent(x, frames.load().normal, bump,
+                                  chosen.root_friction.load() * Lanes(part->root_friction),
+                                  spread(span)));
+      for (lanes = chosen.lanes; lanes != 0; lanes &= lanes - 1) {
+        const std::size_t record = record_in(std::countr_zero(lanes));
+        const auto at = [&](int i) {
+          return faces->corners[i][record] + place_of(part->first_point);
+        };
+        bumps.push_back(
+            {{at(0), at(1), at(2)}, shares.get(record), tangents.get(record), part->margin});
+      }
     }
   }
 
@@ -194,21 +236,45 @@ class MeshSearch {
     chosen.lanes |= 1U << lane;
   }
 
+  static HWY_INLINE Tangent<Lanes> tangent_of(const Chosen& chosen, Lanes3 p, float flat,
+                                              Look<Lanes> look) {
+    Tangent<Lanes> tangent = tangent_to(p, chosen.faces.load(), chosen.solid.load(), Lanes(flat),
+                                        chosen.root_friction.load(), look);
+    tangent.normal = select(mask_of(chosen.lanes), tangent.normal, spread(Vec3<float>{}));
+    tangent.level = select(mask_of(chosen.lanes), tangent.level, Lanes(physics::out_of_reach));
+    return tangent;
+  }
+
+  [[nodiscard]] HWY_INLINE std::uint32_t look_across(Lanes3 p, Lanes3 normal, float margin) const {
+    Best best{hn::GetLane(crease_reach(Lanes(margin)).v)};
+    tree_.walk(
+        0,
+        [&](const Sweep<Lanes>& bounds)
+            HWY_ATTR { return squared_clearance(p, p, bounds) < Lanes(best.score); },
+        [&](std::size_t leaf) HWY_ATTR {
+          const Faces& faces = faces_[leaf];
+          best.offer(leaf, nearness_across(p, normal, faces.corners.load().from, faces.solid.load(),
+                                           Lanes(margin)));
+        });
+    return best.triangle;
+  }
+
   void bound_leaf(std::size_t leaf, std::array<Records, 2>& skinned, float begin, float end) {
     const auto [part, faces] = leaves_.list[leaf];
     if (faces == nullptr || part->moved == 0) return;
-    const SweptFace<Lanes> face = during(
-        {gather_corners(skinned[0].data() + part->first_skinned, faces->corners),
-         gather_corners(skinned[1].data() + part->first_skinned, faces->corners)},
-        Lanes(begin), Lanes(end));
+    const SweptFace<Lanes> face =
+        during({gather_corners(skinned[0].data() + part->first_skinned, faces->corners),
+                gather_corners(skinned[1].data() + part->first_skinned, faces->corners)},
+               Lanes(begin), Lanes(end));
     faces_[leaf].corners.store(face);
     faces_[leaf].solid.store(faces->solid.load() * Lanes(part->facing));
     tree_.set_leaf(leaf, sweep_of(face, Lanes(0.0F)));
   }
 
   // The nearest triangle, and the first in the way. The start's tag is its squared reach.
-  [[nodiscard]] HWY_INLINE std::array<std::uint32_t, 2> look_from_vertex(Tagged<Lanes> start, Lanes3 end,
-                                                              std::uint32_t last) const {
+  [[nodiscard]] HWY_INLINE std::array<std::uint32_t, 2> look_from_vertex(Tagged<Lanes> start,
+                                                                         Lanes3 end,
+                                                                         std::uint32_t last) const {
     Best nearest{hn::GetLane(start.tag.v)};
     Best first_hit{physics::out_of_reach};
     const auto visit = [&](std::size_t leaf) HWY_ATTR {
@@ -229,16 +295,27 @@ class MeshSearch {
     return {nearest.triangle, first_hit.triangle};
   }
 
-  [[nodiscard]] HWY_INLINE std::uint32_t look_from_face(const FaceFrame<Lanes>& frame,
-                                             const Sweep<Lanes>& sweep, float reach) const {
-    Best best{reach};
+  [[nodiscard]] HWY_INLINE std::array<Best, 3> look_from_face(
+      const FaceFrame<Lanes>& frame, const Sweep<Lanes>& sweep,
+      const backend::ContactPart& part) const {
+    const Best none{part.margin + part.slack};
+    std::array best{none, none, none};
     tree_.walk(
-        0, [&](const Sweep<Lanes>& bounds) HWY_ATTR { return sweeps_overlap(sweep, bounds); },
+        0,
+        [&](const Sweep<Lanes>& bounds) HWY_ATTR {
+          const Lanes score(std::max({best[0].score, best[1].score, best[2].score}));
+          return sweeps_overlap(sweep, bounds) &
+                 may_lie_beneath(frame, bounds, score, Lanes(part.margin));
+        },
         [&](std::size_t leaf) HWY_ATTR {
           const Faces& faces = faces_[leaf];
-          best.offer(leaf, find_bump(frame, faces.corners.load(), faces.solid.load()).score);
+          const Lanes3 scores =
+              bump_scores(frame, faces.corners.load(), faces.solid.load(), Lanes(part.margin));
+          best[0].offer(leaf, scores.x);
+          best[1].offer(leaf, scores.y);
+          best[2].offer(leaf, scores.z);
         });
-    return best.triangle;
+    return best;
   }
 
   TaskSystem& tasks_;
@@ -248,4 +325,5 @@ class MeshSearch {
   Tree tree_;
   std::vector<std::uint32_t> nearest_;  // by block and lane: the triangle at the last look
   Records outwards_;                    // by point: the nearest tangent's normal and distance
+  Records seen_at_;
 };

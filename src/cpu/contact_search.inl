@@ -1,4 +1,5 @@
-// Finds the vertices, edges and triangles of cloth that may soon touch, and those that have crossed.
+// Finds the vertices, edges and triangles of cloth that may soon touch, and those that have
+// crossed.
 
 using FourPlaces = std::array<Places<std::uint32_t>, 4>;
 
@@ -47,7 +48,8 @@ class PairSearch {
       std::memcpy(rest_.data() + part.first_point, hull.rest.data(), part.points * sizeof(Record));
       for (std::size_t t = 0; t < part.triangles; ++t) {
         prepare::HullTriangle& triangle = triangles_[part.first_triangle + t] = hull.triangles[t];
-        for (std::uint32_t& vertex : triangle.vertices) vertex = place_of(part.first_point + vertex);
+        for (std::uint32_t& vertex : triangle.vertices)
+          vertex = place_of(part.first_point + vertex);
       }
     }
   }
@@ -85,12 +87,12 @@ class PairSearch {
     if (faces == nullptr) return;
     const SweptFace<Lanes> face{gather_corners(from() + part->first_point, faces->corners),
                                 gather_corners(to() + part->first_point, faces->corners)};
-    const Sweep<Lanes> sweep =
-        sweep_of(face, padding_of(*faces, part->half_thickness > 0
-                                              ? part->half_thickness + part->slack
-                                              : -physics::out_of_reach));
+    const Sweep<Lanes> sweep = sweep_of(
+        face, padding_of(*faces, part->half_thickness > 0 ? part->half_thickness + part->slack
+                                                          : -physics::out_of_reach));
     bounds_[leaf].store(sweep);
-    lies_[leaf].store(lie_of(face, middle_of(gather_corners(rest() + part->first_point, faces->corners))));
+    lies_[leaf].store(
+        lie_of(face, middle_of(gather_corners(rest() + part->first_point, faces->corners))));
     tree_.set_leaf(leaf, sweep);
   }
 
@@ -125,13 +127,13 @@ class PairSearch {
       neighbours = hn::Or(neighbours, hn::IfThenElseZero(same_run, word));
     }
     const Sweep<Lanes> own = bounds_[leaf].load();
-    for (std::uint32_t near = bits_of(sweeps_overlap(tree_.spread_leaf(leaf), bounds_[other].load()));
+    for (std::uint32_t near =
+             bits_of(sweeps_overlap(tree_.spread_leaf(leaf), bounds_[other].load()));
          near != 0; near &= near - 1) {
       const int lane = std::countr_zero(near);
       const LaneMask neighbouring{hn::RebindMask(
           LaneTag(), hn::TestBit(neighbours, hn::Set(words, 0x10000U << (first + lane) % 16)))};
-      const LaneMask folded =
-is_folded(lies_[leaf].load(), lies_[other].spread_lane(lane));
+      const LaneMask folded = is_folded(lies_[leaf].load(), lies_[other].spread_lane(lane));
       std::uint32_t chosen = bits_of(sweeps_overlap(own, bounds_[other].spread_lane(lane))) &
                              (~bits_of(neighbouring) | bits_of(folded));
       if (other == leaf) chosen &= (1U << lane) - 1;
@@ -178,8 +180,8 @@ is_folded(lies_[leaf].load(), lies_[other].spread_lane(lane));
         pairs.places[i][record_in(lane)] = place;
         pairs.owned_corners[i] |= bit * (own.flags / (prepare::owns_corner << i % 3) % 2);
         pairs.owned_edges[i] |= bit * (own.flags / (prepare::owns_edge << i % 3) % 2);
-        pairs.shared[i] |= bit * (int{place == others[0]} | int{place == others[1]} |
-                                  int{place == others[2]});
+        pairs.shared[i] |=
+            bit * (int{place == others[0]} | int{place == others[1]} | int{place == others[2]});
       }
     }
     for (int i = 0; i < 6; ++i) {
@@ -190,9 +192,10 @@ is_folded(lies_[leaf].load(), lies_[other].spread_lane(lane));
       return Corners<Lanes>{x[first].load(), x[first + 1].load(), x[first + 2].load()};
     };
     const std::uint32_t near =
-        pairs.present & bits_of(faces_may_touch(SweptFace<Lanes>{face(pairs.from, 0), face(pairs.to, 0)},
-                                                SweptFace<Lanes>{face(pairs.from, 3), face(pairs.to, 3)},
-                                                pairs.thickness.load() + pairs.slack.load()));
+        pairs.present &
+        bits_of(faces_may_touch(SweptFace<Lanes>{face(pairs.from, 0), face(pairs.to, 0)},
+                                SweptFace<Lanes>{face(pairs.from, 3), face(pairs.to, 3)},
+                                pairs.thickness.load() + pairs.slack.load()));
 
     if (near == 0) return;
     for (int i = 0; i < 6; ++i) {
@@ -223,12 +226,13 @@ is_folded(lies_[leaf].load(), lies_[other].spread_lane(lane));
     const FourPlaces places{pairs.places[corners[0]], pairs.places[corners[1]],
                             pairs.places[corners[2]], pairs.places[corners[3]]};
     Stored<Tagged> result;
-    result.store({apart.vector,
-                  own_thickness(gather_four(rest(), places), shares, pairs.thickness.load())});
+    result.store(
+        {apart.vector, own_thickness(gather_four(rest(), places), shares, pairs.thickness.load())});
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
       const std::size_t record = record_in(lane);
-      const std::array at{places[0][record], places[1][record], places[2][record], places[3][record]};
+      const std::array at{places[0][record], places[1][record], places[2][record],
+                          places[3][record]};
       if (edges && (at[0] == at[2] || at[0] == at[3] || at[1] == at[2] || at[1] == at[3])) continue;
       const auto [normal, thickness] = result.get(record);
       found.pairs[edges ? 1 : 0].push_back(
@@ -237,22 +241,31 @@ is_folded(lies_[leaf].load(), lies_[other].spread_lane(lane));
     }
   }
 
-  static void test_crossing(const Examined& pairs, int start, std::uint32_t lanes, Findings& found) {
+  void test_crossing(const Examined& pairs, int start, std::uint32_t lanes, Findings& found) {
     const int other = start < 3 ? 3 : 0;
     const auto& x = pairs.from;
-    const Corners<Lanes> own{x[start].load(), x[after(start)].load(), x[after(after(start))].load()};
+    const Corners<Lanes> own{x[start].load(), x[after(start)].load(),
+                             x[after(after(start))].load()};
     const Corners<Lanes> face{x[other].load(), x[other + 1].load(), x[other + 2].load()};
-    const Crossing<Lanes> crossing = cross_face(own, face);
+    Crossing<Lanes> crossing = cross_face(own, face);
     lanes &= bits_of(crossing.found > Lanes(0.0F));
     if (lanes == 0) return;
+    const auto rest_at = [&](int corner)
+                             HWY_ATTR { return gather(rest(), pairs.places[corner]).vector; };
+    const LaneMask modelled =
+        was_modelled(crossing, {rest_at(start), rest_at(after(start)), rest_at(start)},
+                     {rest_at(other), rest_at(other + 1), rest_at(other + 2)});
+    crossing.escape =
+        select(mask_of(pairs.same_cloth) & modelled, spread(Vec3<float>{}), crossing.escape);
     Stored<Crossing> result;
     result.store(crossing);
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
       const auto at = [&](int corner) { return pairs.places[corner][record_in(lane)]; };
-      found.crossings.push_back({{at(start), at(after(start)), at(other), at(other + 1), at(other + 2)},
-                                 result.get(record_in(lane)),
-                                 (pairs.owned_edges[start] >> lane & 1) != 0});
+      found.crossings.push_back(
+          {{at(start), at(after(start)), at(other), at(other + 1), at(other + 2)},
+           result.get(record_in(lane)),
+           (pairs.owned_edges[start] >> lane & 1) != 0});
     }
   }
 

@@ -7,25 +7,32 @@ class ContactList {
   [[nodiscard]] bool empty() const { return pairs_.empty() && bumps_.empty(); }
   [[nodiscard]] std::size_t pair_count() const { return pair_count_; }
 
-  // `tangled` has a flag for each point. Pairs between tangled points would hold the wrong sides.
-  void set_pairs(std::span<const Findings> findings, const std::vector<bool>& tangled) {
+  void set_pairs(std::span<const Findings> findings) {
     pairs_.clear();
     pair_count_ = 0;
     for (const bool edges : {false, true}) {
       std::size_t count = 0;
       for (const Findings& found : findings) {
         for (const FoundPair& pair : found.pairs[edges ? 1 : 0]) {
-          const auto knot = [&](int i) { return tangled[pair.places[i] / place_of(1)]; };
-          const bool knotted = (knot(0) || (edges && knot(1))) && (knot(2) || knot(3) || (!edges && knot(1)));
           const std::size_t record = count++ % lane_count;
           if (record == 0) pairs_.push_back({.edges = edges});
           PairVector& vector = pairs_.back();
           enter(vector.common, record, pair.places);
-          vector.normals.set(record, {pair.normal, knotted ? 0 : pair.thickness});
+          vector.normals.set(record, {pair.normal, pair.thickness});
           vector.friction.lane[lane_of(record)] = pair.friction;
         }
       }
       pair_count_ += count;
+    }
+  }
+
+  // A point's tag is 1 if it is tangled.
+  void loosen(const Record* knots) {
+    for (PairVector& vector : pairs_) {
+      const auto [normal, thickness] = vector.normals.load();
+      vector.normals.store(
+          {normal, tangled_thickness(thickness, gather_tagged(knots, vector.common.places).tags,
+                                     Lanes(vector.edges ? 1.0F : 0.0F))});
     }
   }
 
@@ -76,7 +83,8 @@ class ContactList {
         const int lane = std::countr_zero(lanes);
         for (std::size_t k = 0; k < 4; ++k) {
           const std::uint32_t place = vector.places[k][record_in(lane)];
-          travels[place / place_of(1)].numbers[3] += vector.urgency.lane[lane] * std::abs(vector.contact.numbers[k].lane[lane]);
+          travels[place / place_of(1)].numbers[3] += vector.contact.numbers.back().lane[lane] *
+                                                     std::abs(vector.contact.numbers[k].lane[lane]);
           marks_at(place).touched = true;
         }
       }
@@ -94,8 +102,8 @@ class ContactList {
         const int lane = std::countr_zero(lanes);
         const auto change = hn::Load(RecordTag(), vector->changes[record_in(lane)].numbers.data());
         for (std::size_t k = 0; k < 4; ++k) {
-          float* sum =
-              meetings_.pushes.data()[vector->places[k][record_in(lane)] / place_of(1)].numbers.data();
+          float* sum = meetings_.pushes.data()[vector->places[k][record_in(lane)] / place_of(1)]
+                           .numbers.data();
           const auto share = hn::Set(RecordTag(), vector->contact.numbers[k].lane[lane]);
           hn::Store(hn::MulAdd(change, share, hn::Load(RecordTag(), sum)), RecordTag(), sum);
         }
@@ -107,7 +115,6 @@ class ContactList {
   bool guard(bool first_pass) {
     followings_.clear();
     for (PairVector& vector : pairs_) {
-      if (!true && vector.common.active == 0) continue;
       guard_vector(vector, first_pass);
     }
     bool changed = false;
@@ -128,7 +135,7 @@ class ContactList {
     std::uint32_t present, active;  // a bit for each lane
     Stored<Contact> contact;
     Stored<Shares> weights;
-    StoredLanes mobility, urgency;
+    StoredLanes mobility;
     Stored<Vec3> impulse;
     std::array<Record, lane_count> changes;  // of the impulse, in this pass
   };
@@ -151,7 +158,9 @@ class ContactList {
   Common& at(std::size_t i) {
     return i < pairs_.size() ? pairs_[i].common : bumps_[i - pairs_.size()].common;
   }
-  BlockMarks& marks_at(std::uint32_t place) { return meetings_.marks[place / place_of(lane_count)]; }
+  BlockMarks& marks_at(std::uint32_t place) {
+    return meetings_.marks[place / place_of(lane_count)];
+  }
 
   static void enter(Common& vector, std::size_t record, std::array<std::uint32_t, 4> places) {
     for (std::size_t k = 0; k < 4; ++k) {
@@ -176,9 +185,8 @@ class ContactList {
 
   static HWY_INLINE void offer(Common& vector, const Contact<Lanes>& contact, Shares<Lanes> weights,
                                Lanes3 travel, Lanes thickness) {
-    vector.active = vector.present & bits_of(takes_part(contact, travel, thickness));
+    vector.active = vector.present & bits_of(takes_part(contact, weights, travel, thickness));
     if (vector.active == 0) return;
-    vector.urgency.store(contact.urgency);
     vector.contact.store(contact);
     vector.weights.store(weights);
   }
@@ -190,7 +198,8 @@ class ContactList {
     const Tagged<Lanes> apart = separation(x, shares, last_normal, thickness);
     vector.normals.store({apart.vector, thickness});
     vector.distance.store(apart.tag);
-    const Lanes3 travel = weigh(gather_four(meetings_.travels.data(), vector.common.places), shares);
+    const Lanes3 travel =
+        weigh(gather_four(meetings_.travels.data(), vector.common.places), shares);
     offer(vector.common,
           pair_contact(shares, apart, travel, thickness, vector.friction.load(), Lanes(h)), weights,
           travel, thickness);
@@ -199,9 +208,10 @@ class ContactList {
   void aim_bumps(BumpVector& vector, float time, float h) {
     const auto [x, weights] = gather_tagged(meetings_.points.data(), vector.common.places);
     const Shares<Lanes> shares = vector.shares.load();
-    const Lanes3 travel = weigh(gather_four(meetings_.travels.data(), vector.common.places), shares);
+    const Lanes3 travel =
+        weigh(gather_four(meetings_.travels.data(), vector.common.places), shares);
     offer(vector.common,
-          bump_contact<Lanes>({x.a, x.b, x.c}, shares, travel, vector.tangents.load(),
+          bump_contact<Lanes>({x.a, x.b, x.c}, shares, weights, travel, vector.tangents.load(),
                               vector.margins.load(), Lanes(time), Lanes(h)),
           weights, travel, vector.margins.load());
   }
@@ -210,7 +220,7 @@ class ContactList {
     const auto [travels, loads] = gather_tagged(meetings_.travels.data(), vector.places);
     const Contact<Lanes> contact = vector.contact.load();
     if (first_pass) {
-      vector.mobility.store(contact_mobility(contact.shares, vector.weights.load(), loads) / (Lanes(1.0F) * vector.urgency.load()));
+      vector.mobility.store(contact_mobility(contact, vector.weights.load(), loads));
       vector.impulse.store(spread(Vec3<float>{}));
     }
     const Lanes3 before = vector.impulse.load();
@@ -227,20 +237,25 @@ class ContactList {
   void guard_vector(PairVector& vector, bool first_pass) {
     FourPlaces leaders = vector.common.places;
     for (std::size_t k = 0; k < 4 && !first_pass; ++k) {
-      for (std::uint32_t& place : leaders[k]) place = place_of(meetings_.leaders[place / place_of(1)]);
+      for (std::uint32_t& place : leaders[k])
+        place = place_of(meetings_.leaders[place / place_of(1)]);
     }
-    const Four<Lanes> x = after_travels(gather_four(meetings_.points.data(), vector.common.places),
-                                        gather_four(meetings_.travels.data(), leaders));
+    const Four<Lanes> travels = gather_four(meetings_.travels.data(), leaders);
     const auto [normal, thickness] = vector.normals.load();
+    if (none_of(may_come_too_near(vector.distance.load(), travels, thickness))) return;
+    const Four<Lanes> x =
+        after_travels(gather_four(meetings_.points.data(), vector.common.places), travels);
     const Tagged<Lanes> apart =
         separation(x, vector.edges ? nearest_on_edges(x) : nearest_on_face(x), normal, thickness);
-    for (std::uint32_t lanes = (true ? vector.common.present : vector.common.active) &
-                               bits_of(comes_too_near(vector.distance.load(), apart.tag, thickness));
+    for (std::uint32_t lanes =
+             vector.common.present &
+             bits_of(comes_too_near(vector.distance.load(), apart.tag, thickness));
          lanes != 0; lanes &= lanes - 1) {
       const std::size_t record = record_in(std::countr_zero(lanes));
-      const std::uint32_t leader = std::ranges::min(
-          {leaders[0][record] / 2, leaders[1][record] / 2, leaders[2][record] / 2, leaders[3][record] / 2}, {},
-          [&](std::uint32_t point) { return order_of(point); });
+      const std::uint32_t leader =
+          std::ranges::min({leaders[0][record] / 2, leaders[1][record] / 2, leaders[2][record] / 2,
+                            leaders[3][record] / 2},
+                           {}, [&](std::uint32_t point) { return order_of(point); });
       for (const auto& places : vector.common.places)
         followings_.emplace_back(places[record] / place_of(1), leader);
     }

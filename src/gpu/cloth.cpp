@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "billow/error.hpp"
+#include "gpu/cloth_group.hpp"
 #include "gpu/cloth_tables.hpp"
 #include "gpu/engine.hpp"
 #include "gpu/shaders.hpp"
@@ -24,13 +25,7 @@ using Record = physics::Tagged<float>;
 constexpr std::uint32_t header_records = 5;
 constexpr std::uint32_t planes = 5;
 
-struct Kernel {
-  PipelineId pipeline = 0;
-  Bindings bindings;
-  std::uint32_t workgroup_size = 0;
-};
-
-class Cloths final : public backend::ClothSolver {
+class Cloths final : public ClothGroup {
  public:
   Cloths(Queue& queue, Colliders& colliders, const prepare::Cloth& prepared,
          const ClothTables& tables, int slots)
@@ -58,16 +53,8 @@ class Cloths final : public backend::ClothSolver {
     relax_ = make_kernel(unrolled(shaders::cloth_relax, 3), 128,
                          {lists, hinges, offsets_, heads, tails});
     force_ = make_kernel(shaders::cloth_force, 128, {lists, surfaces, tails});
-    const Binding patches = upload(tables.patches);
-    const Binding elements = upload(tables.elements);
-    const Binding tethers = upload(prepared.tethering.tethers);
-    // Contact takes registers even where it is skipped, so a world without colliders has its own.
-    for (const int collides : {0, 1}) {
-      substeps_[collides] =
-          make_kernel(wgsl_constant("COLLIDES", collides) +
-                          unrolled(shaders::cloth_substep, patch_capacity / 256),
-                      256, {lists, patches, elements, tethers, colliders.binding()});
-    }
+    substep_bindings_ = {colliders.binding(), lists, upload(tables.patches),
+                         upload(tables.elements), upload(prepared.tethering.tethers)};
     publish_ = make_kernel(shaders::cloth_publish, 128, {lists, hinges, heads, tails, surfaces});
     reserve_edits(64);
     for (std::size_t slot = 0; slot < sizes_.slots; ++slot) {
@@ -124,10 +111,6 @@ class Cloths final : public backend::ClothSolver {
   }
 
   void step(std::span<const physics::Collider<float>> colliders) override {
-    for (std::size_t i = 0; i < colliders.size(); ++i) colliders_.set(i, colliders[i]);
-    colliders_.upload(queue_);
-    sizes_.colliders = colliders.size();
-    apply_edits();
     int rounds = 0;
     int longest_round = 0;
     int most_substeps = 0;
@@ -135,26 +118,64 @@ class Cloths final : public backend::ClothSolver {
     for (std::size_t slot = 0; slot < sizes_.slots; ++slot) {
       const auto substeps = static_cast<int>(constants_[slot].substeps);
       const auto round = static_cast<int>(constants_[slot].round);
-      if (substeps == 0) continue;
+      if (substeps == 0 || constants_[slot].member.lightness > 0) continue;
       alike &= longest_round == 0 || round == longest_round;
       rounds = std::max(rounds, divide_up(substeps, round));
       longest_round = std::max(longest_round, round);
       most_substeps = std::max(most_substeps, substeps);
     }
-    const Kernel& substep = substeps_[colliders.empty() ? 0 : 1];
-    dispatch(fit_, fit_.workgroup_size);
-    dispatch(begin_, sizes_.vertices);
-    for (int round = 0; round < rounds; ++round) {
-      dispatch(bend_, sizes_.triangles);
-      dispatch(relax_, sizes_.triangles);
-      dispatch(force_, sizes_.vertices);
-      const int left = most_substeps - round * (alike ? longest_round : 1);
-      for (int i = sizes_.patches == 1 ? 1 : std::min(longest_round, left); i > 0; --i) {
-        dispatch(substep, std::uint64_t{sizes_.patches} * substep.workgroup_size);
-      }
+    if (rounds == 0) return;
+    // Contact takes registers even where it is skipped, so a world without colliders has its own.
+    Kernel& substep = substeps_[colliders.empty() ? 0 : 1];
+    if (substep.pipeline == 0) {
+      substep = make_substep(
+          wgsl_constant("COLLIDES", colliders.empty() ? 0 : 1).append(shaders::cloth_alone), {});
     }
-    colliders_.used(queue_);
-    mark_stale(0, slots());
+    begin_frame(colliders, false);
+    for (int round = 0; round < rounds; ++round) {
+      drive();
+      const int left = most_substeps - round * (alike ? longest_round : 1);
+      for (int i = sizes_.patches == 1 ? 1 : std::min(longest_round, left); i > 0; --i)
+        for_patches(substep);
+    }
+  }
+
+  MemberKernels enlist(const Meetings& meetings) override {
+    const auto [job, points, sums] = meetings;
+    const std::string common =
+        (meeting_constants() + wgsl_constant("COLLIDES", 1)).append(shaders::contact_points);
+    const std::string member = std::string(common).append(shaders::cloth_member);
+    const auto share = [&](int ends) {
+      return make_kernel((common + wgsl_constant("ENDS", ends)).append(shaders::contact_sums) +
+                             unrolled(shaders::cloth_share, guard_passes + 1),
+                         128, {job, points, sums});
+    };
+    return {share(0),
+            make_substep(
+                member + "@group(0) @binding(8) var<uniform> meet: ContactJob;\n"
+                         "@group(0) @binding(9) var<storage, read_write> points: array<vec4f>;\n",
+                {job, points}),
+            make_kernel(
+                std::string(member).append(shaders::cloth_confine).append(shaders::contact_sums) +
+                    unrolled(shaders::cloth_push, 3),
+                128, {colliders_.binding(), job, points, sums}),
+            share(1)};
+  }
+
+  void begin_members(std::span<const physics::Collider<float>> colliders) override {
+    begin_frame(colliders, true);
+  }
+
+  void drive() override {
+    dispatch(bend_, sizes_.triangles);
+    dispatch(relax_, sizes_.triangles);
+    for_vertices(force_);
+  }
+
+  void for_vertices(const Kernel& kernel) override { dispatch(kernel, sizes_.vertices); }
+
+  void for_patches(const Kernel& kernel) override {
+    dispatch(kernel, std::uint64_t{sizes_.patches} * kernel.workgroup_size);
   }
 
   void publish() override {
@@ -194,6 +215,25 @@ class Cloths final : public backend::ClothSolver {
     return job;
   }
 
+  void begin_frame(std::span<const physics::Collider<float>> colliders, bool members) {
+    for (std::size_t i = 0; i < colliders.size(); ++i) colliders_.set(i, colliders[i]);
+    colliders_.upload(queue_);
+    sizes_.colliders = colliders.size();
+    sizes_.members = members ? 1 : 0;
+    apply_edits();
+    dispatch(fit_, fit_.workgroup_size);
+    for_vertices(begin_);
+    mark_stale(0, slots());
+  }
+
+  Kernel make_substep(const std::string& ending, std::initializer_list<Binding> own) {
+    std::vector<Binding> bindings = substep_bindings_;
+    bindings.insert(bindings.end(), own);
+    return make_kernel(std::string(ending).append(shaders::cloth_confine) +
+                           unrolled(shaders::cloth_substep, patch_capacity / 256),
+                       256, bindings);
+  }
+
   void mark_stale(int begin, int end) {
     stale_begin_ = std::min(stale_begin_, begin);
     stale_end_ = std::max(stale_end_, end);
@@ -215,17 +255,17 @@ class Cloths final : public backend::ClothSolver {
     return binding;
   }
 
-  Kernel make_kernel(std::string_view shader, int workgroup_size,
-                     std::initializer_list<Binding> own) {
+  Kernel make_kernel(std::string_view shader, int workgroup_size, const std::vector<Binding>& own) {
     Device& device = queue_.device();
     const PipelineId pipeline = device.pipeline(
         (wgsl_constant("WORKGROUP_SIZE", workgroup_size) + wgsl_constant("HEADER", header_records) +
          wgsl_constant("PLANES", planes) + wgsl_constant("PATCH_CAPACITY", patch_capacity))
+            .append(shaders::member_formulas)
             .append(shaders::cloth_formulas)
             .append(shaders::cloth_state)
             .append(shader));
     std::vector<Binding> all{job_.binding(), constants_.binding(), state_};
-    all.insert(all.end(), own);
+    all.insert(all.end(), own.begin(), own.end());
     return {pipeline, Bindings(device, device.create_bindings(pipeline, all)),
             static_cast<std::uint32_t>(workgroup_size)};
   }
@@ -241,6 +281,7 @@ class Cloths final : public backend::ClothSolver {
                                 kernel.workgroup_size));
     job_.used(queue_);
     constants_.used(queue_);
+    colliders_.used(queue_);
   }
 
   void reserve_edits(std::size_t count) {
@@ -274,7 +315,8 @@ class Cloths final : public backend::ClothSolver {
   Binding state_;
   Binding offsets_;
   Kernel edit_, turn_, fit_, begin_, bend_, relax_, force_, publish_;
-  std::array<Kernel, 2> substeps_;
+  std::vector<Binding> substep_bindings_;
+  std::array<Kernel, 2> substeps_;  // made when first needed
   std::vector<backend::ClothEdit> pending_;
   std::optional<Table<backend::ClothEdit>> edits_;
   std::optional<Uniform<backend::ClothTurn>> turning_;

@@ -22,10 +22,7 @@ std::unique_ptr<backend::ClothSolver> make_cloths(Queue& queue,
                                                   Table<physics::Collider<float>>& colliders,
                                                   const prepare::Cloth& cloth, int slots);
 
-struct NoContacts final : backend::ContactSolver {
-  void step(std::span<const physics::Collider<float>>) override {}
-  void count(backend::ContactCounts&) override {}
-};
-inline std::unique_ptr<backend::ContactSolver> make_contacts(Queue&, const backend::ContactScene&) { return std::make_unique<NoContacts>(); }
+std::unique_ptr<backend::ContactSolver> make_contacts(Queue& queue,
+                                                      const backend::ContactScene& scene);
 
 }  // namespace billow::gpu

@@ -13,6 +13,8 @@ extern const std::string_view particle_formulas;
 extern const std::string_view detail_formulas;
 extern const std::string_view lattice_formulas;
 extern const std::string_view cloth_formulas;
+extern const std::string_view member_formulas;
+extern const std::string_view contact_formulas;
 // The schedules in shaders/.
 extern const std::string_view particles;
 extern const std::string_view detail;
@@ -29,6 +31,27 @@ extern const std::string_view cloth_relax;
 extern const std::string_view cloth_force;
 extern const std::string_view cloth_substep;
 extern const std::string_view cloth_publish;
+extern const std::string_view cloth_alone;
+extern const std::string_view cloth_confine;
+extern const std::string_view cloth_member;
+extern const std::string_view cloth_push;
+extern const std::string_view cloth_share;
+extern const std::string_view contact_aim;
+extern const std::string_view contact_bound;
+extern const std::string_view contact_bumps;
+extern const std::string_view contact_crown;
+extern const std::string_view contact_examine;
+extern const std::string_view contact_guard;
+extern const std::string_view contact_meshes;
+extern const std::string_view contact_points;
+extern const std::string_view contact_search;
+extern const std::string_view contact_skin;
+extern const std::string_view contact_solve;
+extern const std::string_view contact_state;
+extern const std::string_view contact_sums;
+extern const std::string_view contact_tangents;
+extern const std::string_view contact_tree;
+extern const std::string_view contact_walk;
 }  // namespace shaders
 
 // Schedules are specialised with `const` declarations: overrides cannot size every array.

@@ -1,12 +1,12 @@
-// Contact with mesh colliders. A few times a frame, each vertex of a cloth takes the tangent plane at
-// the collider's nearest point and that of the first face in its way, and each triangle takes the
-// bump that is nearest beneath it. Substeps see only those.
+// Contact with mesh colliders. A few times a frame, each vertex of a cloth takes the tangent plane
+// at the collider's nearest point and that of the first face in its way, and each triangle takes
+// the bump that is nearest beneath it. Substeps see only those.
 //
 // `solid` is 1 for a face of a closed mesh whose normal points outwards, -1 if it points inwards,
 // and 0 for an open one, which has two outsides.
 
-// The squared distance. Of faces that share the nearest edge or corner, the one that faces the point
-// most squarely wins, since only that one tells inside from outside.
+// The squared distance. Of faces that share the nearest edge or corner, the one that faces the
+// point most squarely wins, since only that one tells inside from outside.
 template <class T>
 BILLOW_FORMULA T nearness(Vec3<T> p, Corners<T> face) {
   const Four<T> x{p, face.a, face.b, face.c};
@@ -15,6 +15,42 @@ BILLOW_FORMULA T nearness(Vec3<T> p, Corners<T> face) {
   const T height = dot(span, area);
   return mul_add(dot(span, span), T(1.004F),
                  T(-0.004F) * height * height * rough_inverse(safe_square(area)));
+}
+
+// In a crease the nearest face changes sides from one look to the next.
+template <class T>
+BILLOW_FORMULA Mask<T> may_be_in_crease(Tagged<T> probe, Vec3<T> last_normal, T had_second,
+                                        T margin) {
+  return max(probe.tag - margin * T(2.0F),
+             dot(probe.vector, last_normal) - had_second * T(2.0F) - T(0.5F)) < T(0.0F);
+}
+
+// The square of how near a face across a crease must be.
+template <class T>
+BILLOW_FORMULA T crease_reach(T margin) {
+  return T(4.0F) * margin * margin;
+}
+
+// The squared distance of a face across a crease from the one with this normal, or out_of_reach.
+template <class T>
+BILLOW_FORMULA T nearness_across(Vec3<T> p, Vec3<T> normal, Corners<T> face, T solid, T margin) {
+  const Four<T> x{p, face.a, face.b, face.c};
+  const Vec3<T> span = across(x, nearest_on_face(x));
+  const Vec3<T> own = face_normal(face);
+  const T side = select(differ(solid, T(0.0F)), solid, sign_of(dot(span, own)));
+  const T height = dot(span, own) * side;
+  const Mask<T> faces_it = (dot(own, normal) * side < T(0.5F)) & (height > margin * T(-0.5F)) &
+                           (height * height > dot(span, span) * T(0.5F));
+  return select(faces_it, dot(span, span), T(physics::out_of_reach));
+}
+
+// While the colliders stand still, a look holds until a vertex has moved. Cloth could never come to
+// rest on planes that kept changing.
+template <class T>
+BILLOW_FORMULA Mask<T> has_moved_on(Vec3<T> p, Vec3<T> velocity, Vec3<T> seen_at, T time,
+                                    T margin) {
+  const Vec3<T> off = mul_add(velocity, time, p - seen_at);
+  return dot(off, off) > margin * margin * T(1.0F);
 }
 
 // The share of its motion after which a point runs into a face, or out_of_reach.
@@ -61,22 +97,21 @@ BILLOW_FORMULA Tangent<T> tangent_to(Vec3<T> p, SweptFace<T> face, T solid, T fl
   const Mask<T> own_plane = squared * (T(1.0F) - flat) < T(1e-10F);
   const Tagged<T> probe{select(own_plane, outwards, span * (inside * per_length)),
                         inside * select(own_plane, abs(height), squared * per_length)};
-  const Vec3<T> travel = mul_add(
-      face.from.a - face.to.a, shares.b,
-      mul_add(face.from.b - face.to.b, shares.c, (face.from.c - face.to.c) * shares.d));
+  const Vec3<T> travel =
+      mul_add(face.from.a - face.to.a, shares.b,
+              mul_add(face.from.b - face.to.b, shares.c, (face.from.c - face.to.c) * shares.d));
   return moving_plane(p, probe, travel, root_friction, look);
 }
 
 template <class T>
 BILLOW_FORMULA Tagged<T> probe_tangent(Vec3<T> p, Tangent<T> tangent, T time) {
-  return {tangent.normal,
-          dot(tangent.normal, mul_add(tangent.velocity, -time, p)) + tangent.level};
+  return {tangent.normal, dot(tangent.normal, mul_add(tangent.velocity, -time, p)) + tangent.level};
 }
 
 // How far a vertex looks for its nearest point. One that was inside must find the surface again.
 template <class T>
-BILLOW_FORMULA T squared_reach(T reach, T last_distance, T depth, const ClothStep<T>& step) {
-  const T radius = max(reach + step.margin + step.member.slack - min(last_distance, T(0.0F)), depth);
+BILLOW_FORMULA T squared_reach(T reach, T last_distance, T depth) {
+  const T radius = max(reach - min(last_distance, T(0.0F)), depth);
   return radius * radius;
 }
 
@@ -116,17 +151,24 @@ BILLOW_FORMULA Vec2<T> clip_edge(Vec2<T> span, T start, T end) {
           select(start < end, span.y, min(span.y, zero))};
 }
 
-// The most urgent point of a collider's edge that lies under the cloth's triangle, or pokes through
-// it by at most `depth`.
+// The part of a collider's edge that lies under the cloth's triangle, or pokes through it by at
+// most `depth`.
 template <class T>
-BILLOW_FORMULA Bump<T> bump_between(Bump<T> a, Bump<T> b, T depth) {
+BILLOW_FORMULA Vec2<T> part_beneath(Bump<T> a, Bump<T> b, T depth) {
   Vec2<T> span{T(0.0F), T(1.0F)};
   span = clip_edge(span, a.shares.x, b.shares.x);
   span = clip_edge(span, a.shares.y, b.shares.y);
   span = clip_edge(span, T(1.0F) - a.shares.x - a.shares.y, T(1.0F) - b.shares.x - b.shares.y);
-  span = clip_edge(span, a.height + depth, b.height + depth);
-  const T t = between_0_and_1(select(a.score < b.score, span.x, span.y));
-  return {select(span.x > span.y, T(physics::out_of_reach), mul_add(b.score - a.score, t, a.score)),
+  return clip_edge(span, a.height + depth, b.height + depth);
+}
+
+template <class T>
+BILLOW_FORMULA Bump<T> bump_between(Bump<T> a, Bump<T> b, Vec2<T> lean, T depth) {
+  const Vec2<T> span = part_beneath(a, b, depth);
+  const T start = a.score + dot(a.shares, lean);
+  const T end = b.score + dot(b.shares, lean);
+  const T t = between_0_and_1(select(start < end, span.x, span.y));
+  return {select(span.x > span.y, T(physics::out_of_reach), mul_add(end - start, t, start)),
           mul_add(b.height - a.height, t, a.height), mul_add(b.shares - a.shares, t, a.shares),
           mix_points(a.travel, b.travel, t)};
 }
@@ -140,18 +182,56 @@ BILLOW_FORMULA Bump<T> more_urgent(Bump<T> a, Bump<T> b) {
           select(first, a.travel, b.travel)};
 }
 
+// On one bump a triangle would rock, so it takes three: those that it would meet if it leant a
+// little towards each corner.
+template <class T>
+BILLOW_FORMULA Vec2<T> lean_towards(T corner, T margin) {
+  const T lean = margin * T(2.0F);
+  return {lean * select(corner < T(0.5F), T(1.0F), corner - T(2.0F)),
+          lean * select(corner < T(0.5F), T(1.0F), T(1.0F) - corner)};
+}
+
 // What lies above the cloth may have poked through, or may be another limb. Only an outside that
 // faces the same way as the cloth has surely poked through.
 template <class T>
-BILLOW_FORMULA Bump<T> find_bump(const FaceFrame<T>& frame, SweptFace<T> face, T solid) {
+BILLOW_FORMULA Bump<T> find_bump(const FaceFrame<T>& frame, SweptFace<T> face, T solid,
+                                 Vec2<T> lean) {
   const T facing = dot(face_normal(face.from), frame.normal) * solid;
-  const T depth = frame.size * select(facing > T(0.3F), T(0.5F),
-                                      select(facing > T(-0.3F), T(0.08F), T(0.0F)));
+  const T depth =
+      frame.size * select(facing > T(0.3F), T(0.5F), select(facing > T(-0.3F), T(0.08F), T(0.0F)));
   const Bump<T> a = bump_at(face.from.a, face.to.a, frame);
   const Bump<T> b = bump_at(face.from.b, face.to.b, frame);
   const Bump<T> c = bump_at(face.from.c, face.to.c, frame);
-  return more_urgent(bump_between(a, b, depth),
-                     more_urgent(bump_between(b, c, depth), bump_between(c, a, depth)));
+  return more_urgent(bump_between(a, b, lean, depth),
+                     more_urgent(bump_between(b, c, lean, depth), bump_between(c, a, lean, depth)));
+}
+
+// How far a box reaches along the triangle's normal.
+template <class T>
+BILLOW_FORMULA T top_of(Vec3<T> low, Vec3<T> high, const FaceFrame<T>& frame) {
+  const Vec3<T> reach =
+      highest(times(low - frame.origin, frame.normal), times(high - frame.origin, frame.normal));
+  return reach.x + reach.y + reach.z;
+}
+
+// False if all within the bounds lies too far beneath the triangle to have a lower score.
+template <class T>
+BILLOW_FORMULA Mask<T> may_lie_beneath(const FaceFrame<T>& frame, Sweep<T> bounds, T score,
+                                       T margin) {
+  const T sinking = min(frame.rises.x, min(frame.rises.y, frame.rises.z));
+  return min(-top_of(bounds.low_from, bounds.high_from, frame),
+             sinking - top_of(bounds.low_to, bounds.high_to, frame)) <
+         mul_add(margin, T(2.0F), score);
+}
+
+// The scores of the bumps towards all three corners.
+template <class T>
+BILLOW_FORMULA Vec3<T> bump_scores(const FaceFrame<T>& frame, SweptFace<T> face, T solid,
+                                   T margin) {
+  const T lean = margin * T(2.0F);
+  return {find_bump(frame, face, solid, Vec2<T>{lean, lean}).score - lean,
+          find_bump(frame, face, solid, Vec2<T>{-lean, T(0.0F)}).score,
+          find_bump(frame, face, solid, Vec2<T>{T(0.0F), -lean}).score};
 }
 
 // The fourth vertex is none of the cloth's, and has no share.
@@ -172,13 +252,18 @@ BILLOW_FORMULA Tangent<T> bump_tangent(Corners<T> x, Vec3<T> normal, Bump<T> bum
                       bump.travel, root_friction, look);
 }
 
-// Faces come a little nearer than vertices, so that a flat collider needs none of these.
+// Faces come a little nearer than vertices, so that a flat collider needs none of these. One with a
+// held corner may have no way out, so it is only kept from going deeper.
 template <class T>
-BILLOW_FORMULA Contact<T> bump_contact(Corners<T> x, Shares<T> shares, Vec3<T> travel,
-                                       Tangent<T> tangent, T margin, T time, T h) {
-  const T gap = mul_add(margin, T(-0.75F), probe_tangent(shared_point(x, shares), tangent, time).tag);
+BILLOW_FORMULA Contact<T> bump_contact(Corners<T> x, Shares<T> shares, Shares<T> weights,
+                                       Vec3<T> travel, Tangent<T> tangent, T margin, T time, T h) {
+  const T gap =
+      mul_add(margin, T(-0.75F), probe_tangent(shared_point(x, shares), tangent, time).tag);
   const Vec3<T> surface = tangent.velocity * h;
-  const T allowed = allowed_approach(gap, dot(surface - travel, tangent.normal), h);
+  const T parting =
+      mul_add(h, T(recovery_speed), max(dot(surface - travel, tangent.normal), T(0.0F)));
+  const T allowed = max(
+      gap * T(0.5F), select(is_free(min(weights.a, min(weights.b, weights.c))), -parting, T(0.0F)));
   return {shares, tangent.normal, tangent.root_friction * tangent.root_friction,
           tangent.normal * allowed - surface, T(4.0F)};
 }

@@ -71,7 +71,8 @@ BILLOW_FORMULA Tagged<T> separation(Four<T> x, Shares<T> shares, Vec3<T> last_no
   const Vec3<T> span = mul_add(last_normal, T(1e-8F), across(x, shares));
   const T squared = safe_square(span);
   const Mask<T> through = (dot(span, last_normal) < T(0.0F)) &
-                          (select(differ(shares.a * shares.b * (shares.c * shares.d), T(0.0F)), T(0.0F), squared) < thickness * thickness);
+                          (select(differ(shares.a * shares.b * (shares.c * shares.d), T(0.0F)),
+                                  T(0.0F), squared) < thickness * thickness);
   const T per_length = select(through, T(-1.0F), T(1.0F)) * inverse_sqrt(squared);
   return {span * per_length, squared * per_length};
 }
@@ -92,39 +93,59 @@ BILLOW_FORMULA T own_thickness(Four<T> rest, Shares<T> shares, T thickness) {
   return min(thickness, T(0.6F) * squared * inverse_sqrt(squared));
 }
 
-// How far two sides may approach in this substep; where they overlap, how far they must part.
-// Taking only a share of the gap spreads a blow over substeps, so that a pile can pass it on.
-// `pressing` is how far they would approach if left alone.
+// A pair between tangled vertices may be on the wrong side. With no thickness it only resists being
+// pressed farther, and lets them be worked apart. `knots` are 1 for the tangled ones.
 template <class T>
-BILLOW_FORMULA T allowed_approach(T gap, T pressing, T h) {
-  return max(gap * select(gap > T(0.0F), T(0.5F), T(0.5F)), -mul_add(h, T(9.0F), max(pressing, T(0.0F)) * T(1.0F)));
+BILLOW_FORMULA T tangled_thickness(T thickness, Shares<T> knots, T edges) {
+  const T first = mul_add(knots.b, edges, knots.a);
+  const T second = mul_add(knots.b, T(1.0F) - edges, knots.c + knots.d);
+  return select(first * second > T(0.0F), T(0.0F), thickness);
 }
 
+// How far two sides may approach in this substep; where they overlap, how far they must part.
+// Taking only half the gap spreads a blow over substeps, so that a pile can pass it on. `pressing`
+// is how far they would approach if left alone.
+template <class T>
+BILLOW_FORMULA T allowed_approach(T gap, T pressing, T h) {
+  return max(gap * T(0.5F), -mul_add(h, T(9.0F), max(pressing, T(0.0F)) * T(6.0F)));
+}
+
+// In a knot, not every pair can have its thickness. So the nearer a pair is the more urgent it is,
+// it parts by at most its own distance, and it loses its friction, which would keep it wedged.
 template <class T>
 BILLOW_FORMULA Contact<T> pair_contact(Shares<T> shares, Tagged<T> apart, Vec3<T> travel,
                                        T thickness, T friction, T h) {
-  const T allowed = max(allowed_approach(apart.tag - thickness, -dot(travel, apart.vector), h), -mul_add(thickness, T(0.02F), max(apart.tag * T(1.0F), apart.tag * T(-1.5F))));
-  const T end = max(apart.tag + T(0.0F) * min(dot(travel, apart.vector), T(0.0F)), T(0.0F)) + T(0.02F) * thickness;
-  const T q = select(thickness > T(0.0F), (thickness + T(1e-6F)) / (end + T(1e-6F)), T(1.0F));
-  const T v = max(-dot(travel, apart.vector) - allowed, T(0.0F)) / (thickness + T(1e-6F));
-  return {shares, apart.vector, friction * between_0_and_1((apart.tag / (thickness + T(1e-9F)) - T(0.5F)) * T(4.0F)), apart.vector * allowed, q * (T(0.0F) * q + T(1.0F)) * (T(1.0F) + v * (T(0.0F) + v * T(0.0F)))};
+  const T little = thickness * T(0.02F);
+  const T allowed = max(allowed_approach(apart.tag - thickness, -dot(travel, apart.vector), h),
+                        -(max(apart.tag, apart.tag * T(-1.5F)) + little));
+  const T closeness = (thickness + T(1e-9F)) / (max(apart.tag, T(0.0F)) + little + T(1e-9F));
+  return {shares, apart.vector, friction * between_0_and_1(T(3.0F) - closeness * T(1.5F)),
+          apart.vector * allowed, max(closeness, T(0.5F))};
 }
 
-// Those that nearly touch take part too, as other contacts may close them.
+// Those that nearly touch take part too, as other contacts may close them. One that is mostly held
+// does not, or its free vertices would be flung as by a lever.
 template <class T>
-BILLOW_FORMULA Mask<T> takes_part(Contact<T> contact, Vec3<T> travel, T thickness) {
-  return dot(travel + contact.leeway, contact.normal) < thickness * T(0.05F);
+BILLOW_FORMULA Mask<T> takes_part(Contact<T> contact, Shares<T> weights, Vec3<T> travel,
+                                  T thickness) {
+  const Shares<T> s = contact.shares;
+  const T free = (select(is_free(weights.a), abs(s.a), T(0.0F)) +
+                  select(is_free(weights.b), abs(s.b), T(0.0F))) +
+                 (select(is_free(weights.c), abs(s.c), T(0.0F)) +
+                  select(is_free(weights.d), abs(s.d), T(0.0F)));
+  return (dot(travel + contact.leeway, contact.normal) < thickness * T(0.05F)) & (free > T(0.4F));
 }
 
-// How readily the sides give way. A vertex's load is the sum of its shares in all contacts:
-// splitting its mass between them lets all be solved at once without overshooting, and keeps momentum.
+// How readily the sides give way. A vertex's load is the sum of its shares in all contacts, times
+// their urgencies. Splitting its mass between them by those lets all be solved at once without
+// overshooting, and keeps momentum.
 template <class T>
-BILLOW_FORMULA T contact_mobility(Shares<T> shares, Shares<T> weights, Shares<T> loads) {
-  const T least(0.25F);
-  return mul_add(abs(shares.a) * weights.a, max(loads.a, least),
-                 mul_add(abs(shares.b) * weights.b, max(loads.b, least),
-                         mul_add(abs(shares.c) * weights.c, max(loads.c, least),
-                                 abs(shares.d) * weights.d * max(loads.d, least))));
+BILLOW_FORMULA T contact_mobility(Contact<T> contact, Shares<T> weights, Shares<T> loads) {
+  const Shares<T> s = contact.shares;
+  return mul_add(abs(s.a) * weights.a, loads.a,
+                 mul_add(abs(s.b) * weights.b, loads.b,
+                         mul_add(abs(s.c) * weights.c, loads.c, abs(s.d) * weights.d * loads.d))) /
+         (contact.urgency * T(1.0F));
 }
 
 // The contact's whole impulse times h, with Coulomb's friction. `travel` includes `impulse`.
@@ -159,31 +180,42 @@ BILLOW_FORMULA Crossing<T> cross_face(Corners<T> own, Corners<T> face) {
   const T w = dot(cross(first, p), normal) * per_area;
   const T u = T(1.0F) - v - w;
   // Rounding alone puts the triangles of a flat cloth on both sides of each other.
-  const Mask<T> found = (min(start, end) < T(-1e-6F)) & (max(start, end) > T(1e-6F)) &
-                        (min(u, min(v, w)) > T(0.0F));
+  const Mask<T> found =
+      (min(start, end) < T(-1e-6F)) & (max(start, end) > T(1e-6F)) & (min(u, min(v, w)) > T(0.0F));
 
   const Vec3<T> own_normal = cross(edge, own.c - own.a);
   const Vec3<T> line = normalize(cross(normal, own_normal));
   const Vec3<T> inwards = line * sign_of(dot(line, cross(own_normal, edge)));
   const T rise = end - start;
-  const Vec3<T> escape = mul_add(inwards, abs(rise), normal * (-sign_of(rise) * dot(edge, inwards))) *
-                         inverse_sqrt(safe_square(edge));
+  const Vec3<T> escape =
+      mul_add(inwards, abs(rise), normal * (-sign_of(rise) * dot(edge, inwards))) *
+      inverse_sqrt(safe_square(edge));
   return {select(found, T(1.0F), T(0.0F)), along, {u, v, w}, escape};
+}
+
+// Where a cloth's rest shape has the same crossing, it was modelled so, and must be able to rest.
+template <class T>
+BILLOW_FORMULA Mask<T> was_modelled(Crossing<T> crossing, Corners<T> own_rest,
+                                    Corners<T> face_rest) {
+  const Vec3<T> edge = own_rest.b - own_rest.a;
+  const Vec3<T> apart =
+      mul_add(edge, crossing.along, own_rest.a - turned(crossing.shares, face_rest));
+  return dot(apart, apart) < dot(edge, edge) * T(0.01F);
 }
 
 // A vertex's step towards the sum of its escapes. It gains no speed from it.
 template <class T>
-BILLOW_FORMULA Vec3<T> untangle(Vec3<T> p, Vec3<T> escapes, T h) {
-  return mul_add(escapes, h * T(0.25F) * inverse_sqrt(dot(escapes, escapes) + T(0.01F)), p);
+BILLOW_FORMULA Vec3<T> untangle(Vec3<T> p, Vec3<T> escapes, T weight, T h) {
+  const T length = select(is_free(weight), h * T(recovery_speed), T(0.0F));
+  return mul_add(escapes, length * inverse_sqrt(dot(escapes, escapes) + T(0.01F)), p);
 }
 
 // The guard. A few passes over the contacts cannot stop every blow, so the vertices of a pair that
 // would still come too near all take the travel of one of them, their leader, until no such pair is
-// left. They keep their velocities, which later substeps deal with.
+// left.
 
-inline constexpr float guard_ranks = 128;
-
-// The lowest rank leads: held vertices, then those that a collider presses on, then the slowest.
+// The lowest rank, of 128, leads: held vertices, then those that a collider presses on, then the
+// slowest.
 template <class T>
 BILLOW_FORMULA T guard_rank(Moving<T> vertex, Moving<T> unconfined, T weight) {
   const T squared = safe_square(vertex.velocity);
@@ -194,7 +226,8 @@ BILLOW_FORMULA T guard_rank(Moving<T> vertex, Moving<T> unconfined, T weight) {
   return select(is_free(weight), rank, T(0.0F));
 }
 
-// The same vertices after their travels, from where the first will be. Equal travels cancel exactly.
+// The same vertices after their travels, from where the first will be. Equal travels cancel
+// exactly.
 template <class T>
 BILLOW_FORMULA Four<T> after_travels(Four<T> x, Four<T> travels) {
   return {{T(0.0F), T(0.0F), T(0.0F)},
@@ -203,7 +236,27 @@ BILLOW_FORMULA Four<T> after_travels(Four<T> x, Four<T> travels) {
           (x.d - x.a) + (travels.d - travels.a)};
 }
 
+// The share of its thickness that a pair is left with at least, unless it was nearer already.
+inline constexpr float guarded_share = 0.1F;
+
 template <class T>
 BILLOW_FORMULA Mask<T> comes_too_near(T before, T after, T thickness) {
-  return after < min(before - T(1e-8F), min(thickness * T(0.1F), max(before * T(1.0F), thickness * T(0.01F))));
+  return after < min(before - T(1e-8F), thickness * T(guarded_share));
+}
+
+// False where comes_too_near would be, and far cheaper.
+template <class T>
+BILLOW_FORMULA Mask<T> may_come_too_near(T distance, Four<T> travels, T thickness) {
+  const T room = max(mul_add(thickness, T(-guarded_share), distance), T(0.0F));
+  const Vec3<T> b = travels.b - travels.a;
+  const Vec3<T> c = travels.c - travels.a;
+  const Vec3<T> d = travels.d - travels.a;
+  return max(dot(b, b), max(dot(c, c), dot(d, d))) * T(4.0F) > room * room;
+}
+
+template <class T>
+BILLOW_FORMULA Vec3<T> follow_leader(Vec3<T> velocity, Vec3<T> own_travel, Vec3<T> leader_travel,
+                                     T weight, const ClothStep<T>& step) {
+  return mul_add(leader_travel - own_travel, select(is_free(weight), step.inverse_h, T(0.0F)),
+                 velocity);
 }

@@ -48,22 +48,22 @@ std::string print_values() {
 std::string cloth_formulas() {
   return std::format("const PLANE = {}f;\nconst CAPSULE = {}f;\n\n", physics::plane_shape,
                      physics::capsule_shape) +
-         print_struct<physics::Member<float>>() + print_struct<ClothStep<float>>() + print_struct<Collider<float>>() +
-         print_struct<Weave<float>>() + print_struct<Hinges<float>>() +
-         print_struct<backend::ClothJob>() + print_struct<backend::ClothPatch>() +
-         print_struct<backend::ClothEdit>() + print_struct<backend::ClothTurn>() +
-         PRINT_FORMULA(turned, v, axes) +
-         print_values<Corners, Facet, Relaxed, Tagged, Moving, Moments, RigidMotion>() +
+         print_struct<physics::Member<float>>() + print_struct<ClothStep<float>>() +
+         print_struct<Collider<float>>() + print_struct<Weave<float>>() +
+         print_struct<Hinges<float>>() + print_struct<backend::ClothJob>() +
+         print_struct<backend::ClothPatch>() + print_struct<backend::ClothEdit>() +
+         print_struct<backend::ClothTurn>() + PRINT_FORMULA(turned, v, axes) +
+         print_values<Facet, Relaxed, Moving, Moments, RigidMotion, Goal>() +
          PRINT_FORMULA(stretch_triangle, x, weights, weave, compliance) +
          PRINT_FORMULA(pull_tether, point, anchor, distance, c) +
          PRINT_FORMULA(bend_triangle, x, tips, hinges, offsets) +
          PRINT_FORMULA(relax_hinges, own, beyond, hinges, offsets) +
-         PRINT_FORMULA(is_free, weight) +
+
          PRINT_FORMULA(air_acceleration, p, velocity, normal_sum, c) +
          PRINT_FORMULA(body_acceleration, bending, weight, c) +
          PRINT_FORMULA(add_push, sum, normal, push) +
          PRINT_FORMULA(accelerate, velocity, acceleration, weight, c) +
-         PRINT_FORMULA(position_after, p, velocity, time) +
+
          PRINT_FORMULA(take_shift, point, start, weight, c) +
          PRINT_FORMULA(vertex_moments, p, v, weight, counted, c) +
          PRINT_FORMULA(add_moments, a, b) + PRINT_FORMULA(fit_motion, sums, c) +
@@ -71,9 +71,67 @@ std::string cloth_formulas() {
          PRINT_FORMULA(describe_triangle, x, hinges) + PRINT_FORMULA(add_corner, sum, corner) +
          PRINT_FORMULA(smooth_normal, sum) + PRINT_FORMULA(collider_at, collider, time, drift, c) +
          PRINT_FORMULA(probe_plane, p, plane) + PRINT_FORMULA(probe_capsule, p, capsule) +
-         PRINT_FORMULA(probe_box, p, solid) + PRINT_FORMULA(surface_velocity, p, collider) + PRINT_FORMULA(relative_travel, point, surface, c) +
+         PRINT_FORMULA(probe_box, p, solid) + PRINT_FORMULA(surface_velocity, p, collider) +
+         PRINT_FORMULA(relative_travel, point, surface, c) +
          PRINT_FORMULA(may_touch, travel, probe, c) +
-         PRINT_FORMULA(resolve_contact, point, travel, probe, root_friction, rescuing, c);
+         PRINT_FORMULA(resolve_contact, point, travel, probe, root_friction, rescuing, c) +
+         PRINT_FORMULA(contact_offset, drift, c) +
+         PRINT_FORMULA(keep_near_goal, point, goal, offset, end, c) +
+         PRINT_FORMULA(guard_rank, point, unconfined, weight) +
+         PRINT_FORMULA(follow_leader, velocity, own, leader, weight, c) +
+         PRINT_FORMULA(untangle, p, escapes, weight, h) +
+         PRINT_FORMULA(has_strayed, p, start, end, progress, slack) +
+         PRINT_FORMULA(has_moved_on, p, velocity, seen_at, time, margin);
+}
+
+// What both cloths and the contact solver use.
+std::string member_formulas() {
+  return print_struct<backend::ContactJob>() + print_struct<Tagged<float>>() +
+         print_values<Corners, Tangent>() + PRINT_FORMULA(is_free, weight) +
+         PRINT_FORMULA(position_after, p, velocity, time) +
+         PRINT_FORMULA(probe_tangent, p, tangent, time);
+}
+
+std::string contact_formulas() {
+  return std::format("const OUT_OF_REACH = {}f;\n\n", physics::out_of_reach) +
+         print_struct<backend::ContactPart>() + print_struct<backend::ContactTree>() +
+         print_struct<backend::ContactRoom>() + print_struct<Affine<float>>() +
+         print_values<Four, Shares, Sweep, SweptFace, Lie, Contact, Crossing, FaceFrame, Bump,
+                      Look>() +
+         PRINT_FORMULA(add_joint, sum, joint, p, weight) + PRINT_FORMULA(during, x, begin, end) +
+         PRINT_FORMULA(sweep_of, x, padding) + PRINT_FORMULA(merge_sweeps, a, b) +
+         PRINT_FORMULA(sweeps_overlap, a, b) + PRINT_FORMULA(squared_clearance, start, end, sweep) +
+         PRINT_FORMULA(nearest_on_face, x) + PRINT_FORMULA(nearest_on_edges, x) +
+         PRINT_FORMULA(weigh, x, shares) + PRINT_FORMULA(middle_of, x) +
+         PRINT_FORMULA(lie_of, x, rest) + PRINT_FORMULA(is_folded, a, b) +
+         PRINT_FORMULA(next_horizon, age, between_checks) +
+         PRINT_FORMULA(faces_may_touch, first, second, gap) +
+         PRINT_FORMULA(separation, x, shares, last_normal, thickness) +
+         PRINT_FORMULA(least_distance, apart, end, edges) +
+         PRINT_FORMULA(own_thickness, rest, shares, thickness) +
+         PRINT_FORMULA(tangled_thickness, thickness, knots, edges) +
+         PRINT_FORMULA(cross_face, own, face) + PRINT_FORMULA(was_modelled, crossing, own, face) +
+         PRINT_FORMULA(pair_contact, shares, apart, travel, thickness, friction, h) +
+         PRINT_FORMULA(takes_part, contact, weights, travel, thickness) +
+         PRINT_FORMULA(contact_mobility, contact, weights, loads) +
+         PRINT_FORMULA(contact_impulse, contact, travel, mobility, impulse) +
+         PRINT_FORMULA(may_come_too_near, gap, travels, thickness) +
+         PRINT_FORMULA(after_travels, x, travels) +
+         PRINT_FORMULA(comes_too_near, before, after, thickness) +
+         PRINT_FORMULA(squared_reach, reach, last_distance, depth) +
+         PRINT_FORMULA(nearness, p, face) +
+         PRINT_FORMULA(may_be_in_crease, probe, last_normal, had_second, margin) +
+         PRINT_FORMULA(crease_reach, margin) +
+         PRINT_FORMULA(nearness_across, p, normal, face, solid, margin) +
+         PRINT_FORMULA(time_of_impact, start, end, face, solid) +
+         PRINT_FORMULA(tangent_to, p, face, solid, flat, root_friction, look) +
+         PRINT_FORMULA(face_frame, face, outwards) +
+         PRINT_FORMULA(may_lie_beneath, frame, sweep, score, margin) +
+         PRINT_FORMULA(bump_scores, frame, face, solid, margin) +
+         PRINT_FORMULA(lean_towards, corner, margin) +
+         PRINT_FORMULA(find_bump, frame, face, solid, lean) + PRINT_FORMULA(bump_shares, bump) +
+         PRINT_FORMULA(bump_tangent, x, normal, bump, root_friction, look) +
+         PRINT_FORMULA(bump_contact, x, shares, weights, travel, tangent, margin, time, h);
 }
 
 void save(const std::string& path, const std::string& text) {
@@ -93,6 +151,8 @@ int main(int argc, char** argv) try {
   save(folder + "/particle_formulas.wgsl", particle_formulas());
   save(folder + "/detail_formulas.wgsl", detail_formulas());
   save(folder + "/lattice_formulas.wgsl", lattice_formulas());
+  save(folder + "/member_formulas.wgsl", member_formulas());
+  save(folder + "/contact_formulas.wgsl", contact_formulas());
   save(folder + "/cloth_formulas.wgsl", cloth_formulas());
   return 0;
 } catch (const std::exception& error) {

@@ -20,12 +20,12 @@ namespace billow::shadergen {
 template <class T>
 concept Struct = requires(T value) { value.fields(); };
 
-// "a, b" gives "a" and "b".
+// "a, b" gives "a" and "b". WGSL reserves the word "from".
 inline std::vector<std::string> split_names(std::string list) {
   std::ranges::replace(list, ',', ' ');
   std::istringstream stream(list);
   std::vector<std::string> names;
-  for (std::string name; stream >> name;) names.push_back(name);
+  for (std::string name; stream >> name;) names.push_back(name == "from" ? "from_" : name);
   return names;
 }
 

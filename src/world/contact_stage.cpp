@@ -10,9 +10,8 @@
 namespace billow::world {
 namespace {
 
-
-// In spacings of a cloth's mesh. A thicker cloth would keep ever more pairs apart, and a thinner one
-// would leave no room for error.
+// In spacings of a cloth's mesh. A thicker cloth would keep ever more pairs apart, and a thinner
+// one would leave no room for error.
 constexpr double thinnest = 0.02;
 constexpr double thickest = 0.7;
 const double slack = 0.125;
@@ -111,12 +110,13 @@ void ContactStage::lay_out() {
   job.cloths = members_.size();
   job.meshes = obstacles_.size();
   const auto add = [&](const backend::ContactBody& body, std::uint32_t& triangles) {
-    backend::ContactPart part{.first_point = job.points,
-                              .points = static_cast<std::uint32_t>(body.hull->rest.size()),
-                              .first_triangle = triangles,
-                              .triangles = static_cast<std::uint32_t>(body.hull->triangles.size()),
-                              .first_skinned = job.skinned,
-                              .skinned = static_cast<std::uint32_t>(body.skin ? body.skin->size() : 0)};
+    backend::ContactPart part{
+        .first_point = job.points,
+        .points = static_cast<std::uint32_t>(body.hull->rest.size()),
+        .first_triangle = triangles,
+        .triangles = static_cast<std::uint32_t>(body.hull->triangles.size()),
+        .first_skinned = job.skinned,
+        .skinned = static_cast<std::uint32_t>(body.skin ? body.skin->size() : 0)};
     job.points += part.points;
     job.skinned += part.skinned;
     triangles += padded(part.triangles, backend::triangle_chunk);
@@ -154,7 +154,8 @@ void ContactStage::step(std::span<const physics::Collider<float>> colliders) {
   backend::ContactJob& job = scene_.job;
   std::uint32_t joints = 0;
   for (std::size_t i = 0; i < members_.size(); ++i) {
-    pose(scene_.parts[i], members_[i].guide ? members_[i].cloth->guide_motion() : SkinMotion{}, joints);
+    pose(scene_.parts[i], members_[i].guide ? members_[i].cloth->guide_motion() : SkinMotion{},
+         joints);
   }
   bool jumped = disturbed_;
   double depth = 0;
@@ -178,6 +179,7 @@ void ContactStage::step(std::span<const physics::Collider<float>> colliders) {
     return static_cast<std::uint32_t>(std::ceil(pace.substeps / spans));
   };
   job.substeps = static_cast<std::uint32_t>(pace.substeps);
+  job.round = static_cast<std::uint32_t>(pace.round);
   job.h = pace.h;
   job.check_every = every(check_time);
   job.look_every = every(look_time);
@@ -206,9 +208,10 @@ ContactReport ContactStage::report() {
                               " inside a mesh collider; they are carried out");
   }
   if (counts.overflows > 0) {
-    report.warnings.push_back(counted(counts.overflows, "search", "searches") +
-                              " found more cloth in one place than there was room for, so it may "
-                              "have crossed; cloths that share a place need self_collision = false");
+    report.warnings.push_back(
+        counted(counts.overflows, "search", "searches") +
+        " found more cloth in one place than there was room for, so it may "
+        "have crossed; cloths that share a place need self_collision = false");
   }
   return report;
 }

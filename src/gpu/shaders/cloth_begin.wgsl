@@ -4,7 +4,7 @@
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let at = locate(id, groups, job.vertices);
   let slot = at.x;
-  if (slot >= job.slots || cloths[slot].substeps == 0.0) {
+  if (!is_running(slot)) {
     return;
   }
   let c = cloths[slot];

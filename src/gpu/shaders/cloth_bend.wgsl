@@ -15,7 +15,7 @@ fn tip_across(corner: u32) -> u32 {
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let at = locate(id, groups, job.triangles);
   let slot = at.x;
-  if (slot >= job.slots) {
+  if (!is_running(slot)) {
     return;
   }
   let taken = state[state_at(slot, VELOCITY, 0u)].w;

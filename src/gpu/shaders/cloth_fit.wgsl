@@ -12,7 +12,7 @@ fn moments_at(slot: u32, vertex: u32, c: ClothStep) -> Moments {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u,
         @builtin(local_invocation_index) lane: u32) {
   let slot = group.y * groups.x + group.x;
-  if (slot >= job.slots || cloths[slot].substeps == 0.0) {
+  if (!is_running(slot)) {
     return;
   }
   let c = cloths[slot];

@@ -16,7 +16,7 @@ fn moment_across(slot: u32, corner: u32) -> f32 {
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let at = locate(id, groups, job.triangles);
   let slot = at.x;
-  if (slot >= job.slots || state[state_at(slot, VELOCITY, 0u)].w >= cloths[slot].substeps) {
+  if (!is_running(slot) || state[state_at(slot, VELOCITY, 0u)].w >= cloths[slot].substeps) {
     return;
   }
   let own = corners_at(slot, at.y);

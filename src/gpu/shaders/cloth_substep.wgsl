@@ -1,5 +1,6 @@
 // One workgroup takes one patch through a substep in workgroup memory. A cloth that is a single
 // patch waits for no other workgroup, so it takes a whole round, with its vertices in registers.
+// A member's substep is left unfinished, for the contact solver.
 // Lines with a dollar sign are repeated for each vertex that an invocation may own.
 
 struct Element {
@@ -13,11 +14,10 @@ struct Tethers {
   lengths: vec2f,
 }
 
-@group(0) @binding(3) var<storage, read> lists: array<u32>;
-@group(0) @binding(4) var<storage, read> patches: array<ClothPatch>;
-@group(0) @binding(5) var<storage, read> elements: array<Element>;
-@group(0) @binding(6) var<storage, read> tethers: array<Tethers>;
-@group(0) @binding(7) var<storage, read> colliders: array<Collider>;
+@group(0) @binding(4) var<storage, read> lists: array<u32>;
+@group(0) @binding(5) var<storage, read> patches: array<ClothPatch>;
+@group(0) @binding(6) var<storage, read> elements: array<Element>;
+@group(0) @binding(7) var<storage, read> tethers: array<Tethers>;
 
 // Positions and weights. Corrections are often smaller than a position's last bit, so they are
 // summed in a frame that starts within the patch.
@@ -49,22 +49,6 @@ fn stretch(element: Element, compliance: vec3f) {
   local[at.z] = vec4f(second.b, c.w);
 }
 
-fn meet_collider(point: Moving, collider: Collider, c: ClothStep) -> Moving {
-  var probe: Tagged;
-  if (collider.shape == PLANE) {
-    probe = probe_plane(point.position, collider);
-  } else if (collider.shape == CAPSULE) {
-    probe = probe_capsule(point.position, collider);
-  } else {
-    probe = probe_box(point.position, collider);
-  }
-  let travel = relative_travel(point, surface_velocity(point.position, collider), c);
-  if (!may_touch(travel, probe, c)) {
-    return point;
-  }
-  return resolve_contact(point, travel, probe, collider.root_friction, 1.0, c);
-}
-
 // An invocation's place in the work.
 struct Place {
   slot: u32,
@@ -93,7 +77,7 @@ fn enter(at: Place, k: u32, origin: vec3f, c: ClothStep) {
 }
 
 fn finish_vertex(at: Place, k: u32, origin: vec3f, taken: f32, ends_round: bool, c: ClothStep) {
-  if (k * WORKGROUP_SIZE >= at.owned) {
+  if (k * WORKGROUP_SIZE >= at.owned || (MEMBERS && !owns(at, k))) {
     return;
   }
   let vertex = vertex_of(at, k);
@@ -106,17 +90,18 @@ fn finish_vertex(at: Place, k: u32, origin: vec3f, taken: f32, ends_round: bool,
     let second = state[ahead_at(at.slot, taken, tether.anchors.y)].xyz;
     point = pull_tether(pull_tether(point, first, tether.lengths.x, c), second, tether.lengths.y, c);
   }
-  for (var i = 0u; i < job.colliders * COLLIDES; i++) {
-    let drift = state[header_at(at.slot, DRIFT)].xyz;
-    point = meet_collider(point, collider_at(colliders[i], taken * c.h, drift, c), c);
+  point = confine_vertex(point, p, at.slot, vertex, taken, c);
+  if (MEMBERS) {
+    positions[k] = vec4f(point.position, p.w);
+    velocities[k] = point.velocity;
+    return;
   }
-  point = take_shift(point, p.xyz, p.w, c);
   positions[k] = vec4f(position_after(point.position, point.velocity, c.h), p.w);
   velocities[k] = select(accelerate(point.velocity, drive, p.w, c), point.velocity, ends_round);
 }
 
 fn store_ahead(at: Place, k: u32, taken: f32, time: f32) {
-  if (owns(at, k)) {
+  if (!MEMBERS && owns(at, k)) {
     state[ahead_at(at.slot, taken, vertex_of(at, k))] =
         vec4f(position_after(positions[k].xyz, velocities[k], time), positions[k].w);
   }
@@ -134,7 +119,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
         @builtin(local_invocation_index) lane: u32) {
   let index = group.y * groups.x + group.x;
   let slot = index / job.patches;
-  if (slot >= job.slots) {
+  if (!is_running(slot)) {
     return;
   }
   let c = cloths[slot];
@@ -147,7 +132,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
                      state[state_at(slot, DRIVE, part.begin)].w, 0.0, 0.0);
   }
   let progress = workgroupUniformLoad(&local[0]);
-  let stop = select(progress.x + 1.0, progress.y, job.patches == 1u);
+  let stop = select(progress.x + 1.0, progress.y, job.patches == 1u && !MEMBERS);
   if (progress.x >= min(progress.y, c.substeps)) {
     return;
   }
@@ -175,5 +160,5 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
     storageBarrier();
     workgroupBarrier();
   }
-  store_vertex(at, $, stop);
+  store_vertex(at, $, select(stop, progress.x, MEMBERS));
 }

@@ -1,0 +1,305 @@
+// Contact on the GPU. The host records every dispatch that a frame could need, and those that the
+// device finds needless return at once, so nothing is read back before a frame goes on.
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <memory>
+#include <vector>
+
+#include "billow/error.hpp"
+#include "gpu/cloth_group.hpp"
+#include "gpu/contact_tables.hpp"
+#include "gpu/engine.hpp"
+#include "gpu/shaders.hpp"
+#include "gpu/transfer.hpp"
+
+namespace billow::gpu {
+namespace {
+
+// As in shaders/contact_state.wgsl and contact_sums.wgsl.
+constexpr std::uint64_t record_bytes = 16;
+constexpr std::uint64_t contact_planes = 7;
+constexpr std::uint64_t sum_planes = 3;
+constexpr std::uint32_t most_points = 1U << 25;
+
+// The start of the sums' header.
+struct Books {
+  backend::ContactCounts counts;
+  std::uint32_t most_pairs, most_bumps;
+};
+
+// Room at first, which is twice what a deep pile needs. Past `roomy`, it is not all one pile.
+constexpr std::uint64_t pairs_a_point = 64;
+constexpr std::uint64_t roomy = 1U << 22;
+constexpr std::uint64_t least_room = 1U << 15;
+// How often the host asks whether the room is running out.
+constexpr int frames_between_reads = 8;
+
+class Contacts final : public backend::ContactSolver {
+ public:
+  Contacts(Queue& queue, const backend::ContactScene& scene, ContactTables tables)
+      : queue_(queue),
+        scene_(scene),
+        places_(std::move(tables.places)),
+        room_(tables.room),
+        job_(queue.device()),
+        shared_room_(queue.device()),
+        parts_(queue.device(), scene.parts.size()),
+        joints_(queue.device(), std::max<std::size_t>(scene.joints.size(), 1)) {
+    const backend::ContactJob& job = scene.job;
+    if (job.points > most_points) refuse();
+    tables_ = allocate(tables.records.size());
+    queue.device().write(tables_.buffer.id(), 0, std::as_bytes(std::span(tables.records)));
+    points_ = allocate(std::uint64_t{job.meshes > 0 ? mesh_planes : bare_planes} * job.points +
+                       std::uint64_t{2} * job.skinned);
+    sums_ = allocate(sums_header / 4 + sum_planes * job.points);
+    bounds_ = allocate(tables.bound_records);
+    for (std::uint32_t pass = 0; pass < guard_passes; ++pass)
+      passes_.emplace_back(queue.device()).set(queue, {pass});
+    for (const backend::ContactBody& body : std::span(scene.bodies).first(job.cloths)) {
+      auto* group = static_cast<ClothGroup*>(body.solver);
+      if (groups_.empty() || groups_.back().first != group) {
+        groups_.emplace_back(group,
+                             group->enlist({job_.binding(), points_.binding(), sums_.binding()}));
+      }
+    }
+    const std::uint64_t bumps = job.meshes > 0 ? std::uint64_t{3} * job.cloth_triangles : 0;
+    make_room(job.meeting != 0 ? std::clamp(pairs_a_point * job.points, least_room, roomy) : 1,
+              std::min(bumps, roomy / 4));
+  }
+
+  void step(std::span<const physics::Collider<float>> colliders) override {
+    const backend::ContactJob& job = scene_.job;
+    watch_room();
+    upload();
+    for (auto& [group, kernels] : groups_) group->begin_members(colliders);
+    if (std::ranges::any_of(scene_.parts,
+                            [](const auto& part) { return part.moved * part.skinned > 0; }))
+      run(skin_, job.skinned);
+    for_vertices(&MemberKernels::begin);
+    for (std::uint32_t done = 0; done < job.substeps; ++done) {
+      if (job.meshes > 0 && done % job.look_every == 0) look();
+      if (job.meeting != 0 && done % job.check_every == 0) search();
+      for (auto& [group, kernels] : groups_) {
+        if (done % job.round == 0) group->drive();
+        group->for_patches(kernels.substep);
+      }
+      if (job.meshes > 0 || job.meeting != 0) solve();
+      for_vertices(&MemberKernels::end);
+    }
+    job_.used(queue_);
+    shared_room_.used(queue_);
+    parts_.used(queue_);
+    joints_.used(queue_);
+  }
+
+  void count(backend::ContactCounts& out) override {
+    queue_.flush();
+    queue_.device().read(
+        sums_.buffer.id(), 0, sizeof(out),
+        [&out](std::span<const std::byte> bytes) { std::memcpy(&out, bytes.data(), sizeof(out)); });
+  }
+
+ private:
+  struct Storage {
+    Buffer buffer;
+    std::uint64_t bytes = 0;
+
+    [[nodiscard]] Binding binding() const { return {buffer.id(), bytes}; }
+  };
+
+  [[noreturn]] static void refuse() {
+    throw Error(
+        ErrorKind::out_of_memory,
+        "the cloths and meshes that meet each other must fit in one storage binding of this "
+        "GPU; use the cpu back end, or self_collision = false");
+  }
+
+  Storage allocate(std::uint64_t records) {
+    const std::uint64_t bytes = std::max<std::uint64_t>(records, 1) * record_bytes;
+    if (bytes > queue_.limits().binding_bytes) refuse();
+    require_device_memory(queue_.device(), bytes);
+    return {make_buffer(queue_.device(), bytes), bytes};
+  }
+
+  // Keeps the contacts that are listed, so that it does not matter to the result when this happens.
+  void make_room(std::uint64_t pairs, std::uint64_t bumps) {
+    const std::uint64_t most = queue_.limits().binding_bytes / (contact_planes * record_bytes);
+    bumps = std::max<std::uint64_t>(std::min({bumps, most / 2, most - room_.pairs}), room_.bumps);
+    pairs = std::max<std::uint64_t>(std::min(pairs, most - bumps), room_.pairs);
+    if (pairs == room_.pairs && bumps == room_.bumps) return;
+    Storage contacts = allocate(contact_planes * (pairs + bumps));
+    Storage candidates = allocate(pairs);
+    for (std::uint64_t plane = 0; plane < contact_planes; ++plane) {
+      const auto copy = [&](std::uint64_t from, std::uint64_t to, std::uint64_t count) {
+        if (count == 0) return;
+        queue_.record(Command::copy(
+            contacts_.buffer.id(), (plane * (room_.pairs + room_.bumps) + from) * record_bytes,
+            contacts.buffer.id(), (plane * (pairs + bumps) + to) * record_bytes,
+            count * record_bytes));
+      };
+      copy(0, 0, room_.pairs);
+      copy(room_.pairs, pairs, room_.bumps);
+    }
+    queue_.flush();
+    std::swap(contacts_, contacts);
+    std::swap(candidates_, candidates);
+    room_.pairs = pairs;
+    room_.bumps = bumps;
+    make_kernels();
+  }
+
+  // Doubles the room before it runs out.
+  void watch_room() {
+    const backend::ContactJob& job = scene_.job;
+    const std::uint64_t pairs = room_.pairs == 1 && job.meeting != 0
+                                    ? std::clamp(pairs_a_point * job.points, least_room, roomy)
+                                    : books_->most_pairs;
+    const std::uint64_t bumps = std::min<std::uint64_t>(std::uint64_t{2} * books_->most_bumps,
+                                                        std::uint64_t{3} * job.cloth_triangles);
+    if (2 * pairs > room_.pairs || bumps > room_.bumps) {
+      make_room(2 * pairs > room_.pairs ? 3 * pairs : 0, bumps > room_.bumps ? bumps * 3 / 2 : 0);
+    }
+    // The callback holds the books until it has run.
+    if (++frames_ % frames_between_reads != 2 || books_.use_count() > 1) return;
+    queue_.flush();
+    queue_.device().read(sums_.buffer.id(), 0, sizeof(Books),
+                         [books = books_](std::span<const std::byte> bytes) {
+                           std::memcpy(books.get(), bytes.data(), sizeof(Books));
+                         });
+  }
+
+  void upload() {
+    for (std::size_t i = 0; i < scene_.parts.size(); ++i) {
+      backend::ContactPart part = scene_.parts[i];
+      part.hull_at = places_[i].hull;
+      part.rest_at = places_[i].rest;
+      part.skin_at = places_[i].skin;
+      parts_.set(i, part);
+    }
+    for (std::size_t i = 0; i < scene_.joints.size(); ++i) joints_.set(i, scene_.joints[i]);
+    parts_.upload(queue_);
+    joints_.upload(queue_);
+    job_.set(queue_, scene_.job);
+    shared_room_.set(queue_, room_);
+  }
+
+  Kernel make_kernel(std::initializer_list<std::string_view> texts, int workgroup_size,
+                     std::initializer_list<Binding> own = {}) {
+    std::string shader = meeting_constants() + wgsl_constant("WORKGROUP_SIZE", workgroup_size) +
+                         wgsl_constant("CHUNK", backend::triangle_chunk) +
+                         wgsl_constant("MOST_CANDIDATES", backend::most_candidates) +
+                         wgsl_constant("OWNS_CORNER", prepare::owns_corner) +
+                         wgsl_constant("OWNS_EDGE", prepare::owns_edge) +
+                         wgsl_constant("OF_SOLID", prepare::of_solid);
+    for (const std::string_view text :
+         {shaders::member_formulas, shaders::contact_formulas, shaders::contact_points,
+          shaders::contact_sums, shaders::contact_state}) {
+      shader += text;
+    }
+    for (const std::string_view text : texts) shader += unrolled(text, 4);
+    std::vector<Binding> all{job_.binding(),       shared_room_.binding(), parts_.binding(),
+                             tables_.binding(),    joints_.binding(),      points_.binding(),
+                             sums_.binding(),      contacts_.binding(),    bounds_.binding(),
+                             candidates_.binding()};
+    all.insert(all.end(), own);
+    Device& device = queue_.device();
+    const PipelineId pipeline = device.pipeline(shader);
+    return {pipeline, Bindings(device, device.create_bindings(pipeline, all)),
+            static_cast<std::uint32_t>(workgroup_size)};
+  }
+
+  void make_kernels() {
+    using namespace shaders;
+    const backend::ContactJob& job = scene_.job;
+    const bool meets = room_.pairs > 1;
+    for (const int meshes : {0, 1}) {
+      if (meshes == 0 ? !meets : job.meshes == 0) continue;
+      const std::string which = wgsl_constant("MESHES", meshes);
+      bound_[meshes] = make_kernel({which, contact_tree, contact_bound}, backend::triangle_chunk);
+      crown_[meshes] = make_kernel({which, contact_tree, contact_crown}, 256);
+    }
+    if (job.skinned > 0) skin_ = make_kernel({contact_skin}, 128);
+    if (job.meshes > 0) {
+      tangents_ = make_kernel({contact_tree, contact_walk, contact_meshes, contact_tangents}, 64);
+      bumps_ = make_kernel({contact_tree, contact_walk, contact_meshes, contact_bumps}, 64);
+    }
+    aim_ = make_kernel({contact_aim}, 128);
+    solve_ = make_kernel({contact_solve}, 128);
+    if (!meets) return;
+    search_ = make_kernel({contact_tree, contact_walk, contact_search}, 64);
+    examine_ = make_kernel({contact_examine}, 128);
+    for (int pass = 0; pass < guard_passes; ++pass)
+      guards_[pass] = make_kernel({contact_guard}, 128, {passes_[pass].binding()});
+  }
+
+  void run(const Kernel& kernel, std::uint64_t invocations) {
+    queue_.record(dispatch_over(queue_.limits(), kernel.pipeline, kernel.bindings.id(), invocations,
+                                kernel.workgroup_size));
+  }
+
+  // The lists' lengths are known only on the device, so invocations stride through them.
+  void run_over_list(const Kernel& kernel) {
+    const std::uint64_t most = queue_.device().info().software ? 1024 : 1U << 18;
+    run(kernel, std::min(std::uint64_t{16} * scene_.job.points, most));
+  }
+
+  void for_vertices(Kernel MemberKernels::* kernel) {
+    for (auto& [group, kernels] : groups_) group->for_vertices(kernels.*kernel);
+  }
+
+  void look() {
+    if (scene_.job.moved != 0) run(bound_[1], scene_.job.mesh_triangles);
+    run(crown_[1], 1);
+    run(tangents_, scene_.job.points);
+    run(bumps_, scene_.job.cloth_triangles);
+  }
+
+  void search() {
+    run(bound_[0], scene_.job.cloth_triangles);
+    run(crown_[0], 1);
+    run(search_, scene_.job.cloth_triangles);
+    run_over_list(examine_);
+  }
+
+  void solve() {
+    run_over_list(aim_);
+    for (int pass = 0; pass < backend::contact_iterations; ++pass) {
+      run_over_list(solve_);
+      for_vertices(&MemberKernels::push);
+    }
+    for (int pass = 0; pass < guard_passes && scene_.job.meeting != 0; ++pass)
+      run_over_list(guards_[pass]);
+  }
+
+  Queue& queue_;
+  const backend::ContactScene& scene_;
+  std::vector<ContactTables::Places> places_;
+  backend::ContactRoom room_;
+  Uniform<backend::ContactJob> job_;
+  Uniform<backend::ContactRoom> shared_room_;
+  std::vector<Uniform<std::array<std::uint32_t, 4>>> passes_;
+  Table<backend::ContactPart> parts_;
+  Table<physics::Affine<float>> joints_;
+  Storage tables_, points_, sums_, bounds_, contacts_, candidates_;
+  std::vector<std::pair<ClothGroup*, MemberKernels>> groups_;
+  std::array<Kernel, 2> bound_, crown_;  // of the cloths' tree, and of the meshes'
+  Kernel skin_, search_, examine_, tangents_, bumps_, aim_, solve_;
+  std::array<Kernel, guard_passes> guards_;
+  std::shared_ptr<Books> books_ = std::make_shared<Books>();
+  int frames_ = 0;
+};
+
+}  // namespace
+
+std::string meeting_constants() {
+  return wgsl_constant("BARE_PLANES", bare_planes) + wgsl_constant("MESH_PLANES", mesh_planes) +
+         wgsl_constant("SUMS_HEADER", sums_header);
+}
+
+std::unique_ptr<backend::ContactSolver> make_contacts(Queue& queue,
+                                                      const backend::ContactScene& scene) {
+  return std::make_unique<Contacts>(queue, scene, ContactTables(scene));
+}
+
+}  // namespace billow::gpu

@@ -1,0 +1,71 @@
+// Ends a member's substep or, if ENDS is 0, begins its frame. Either way it shows the contact solver
+// where the next substep starts.
+
+@group(0) @binding(3) var<uniform> meet: ContactJob;
+@group(0) @binding(4) var<storage, read_write> points: array<vec4f>;
+@group(0) @binding(5) var<storage, read_write> sums: array<atomic<u32>>;
+
+fn end_substep(slot: u32, vertex: u32, own: u32, start: vec4f, v: vec4f, c: ClothStep) -> Moving {
+  var velocity = v.xyz;
+  let leader = point_of(min(atomicLoad(&sums[sum_at(LINKS, own)]), atomicLoad(&sums[sum_at(LINKS, own) + 1u])));
+  if (header(SOLVED) != 0u) {
+    atomicStore(&sums[sum_at(PUSH, own) + 3u], 0u);
+    if (leader != own) {
+      velocity = follow_leader(velocity, points[point_at(TRAVEL, own)].xyz,
+                               points[point_at(TRAVEL, leader)].xyz, start.w, c);
+    }
+  }
+  var p = position_after(start.xyz, velocity, c.h);
+  if (header(CROSSINGS) != 0u) {
+    p = untangle(p, summed_vector(sum_at(ESCAPE, own)) * SHARE_UNIT, start.w, c.h);
+  }
+  let drive = state[state_at(slot, DRIVE, vertex)];
+  let taken = v.w + 1.0;
+  let ends_round = taken == drive.w;
+  velocity = select(accelerate(velocity, drive.xyz, start.w, c), velocity, ends_round);
+  state[state_at(slot, POSITION, vertex)] = vec4f(p, start.w);
+  state[state_at(slot, VELOCITY, vertex)] = vec4f(velocity, taken);
+  state[ahead_at(slot, taken, vertex)] =
+      vec4f(position_after(p, velocity, select(c.h, c.look_ahead, ends_round)), start.w);
+  return Moving(p, velocity, vec3f());
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  let at = locate(id, groups, job.vertices);
+  let slot = at.x;
+  let vertex = at.y;
+  if (!is_running(slot)) {
+    return;
+  }
+  let c = cloths[slot];
+  let own = 16u * u32(c.member.first_block) + vertex;
+  let start = state[state_at(slot, POSITION, vertex)];
+  let v = state[state_at(slot, VELOCITY, vertex)];
+  var point = Moving(start.xyz, v.xyz, vec3f());
+  if (ENDS != 0) {
+    point = end_substep(slot, vertex, own, start, v, c);
+  }
+  let taken = u32(v.w) + u32(ENDS);
+  let p = point.position + contact_offset(state[header_at(slot, DRIFT)].xyz, c);
+  points[point_at(POINT, own)] = vec4f(p, start.w * c.member.lightness);
+  if (own == 0u) {
+    atomicStore(&sums[TAKEN], taken);
+    atomicStore(&sums[GUARDING + $u], 0u);
+  }
+  let checks = taken % meet.check_every == 0u && meet.meeting != 0u;
+  let looks = taken % meet.look_every == 0u && meet.meshes > 0u;
+  if (taken == meet.substeps || !(checks || looks)) {
+    return;
+  }
+  points[point_at(SPEED, own)] = vec4f(point.velocity, 0.0);
+  let wait = c.h * f32(meet.check_every);
+  if (checks && has_strayed(position_after(p, point.velocity, wait), points[point_at(COURSE, own)].xyz,
+                            points[point_at(COURSE + 1u, own)].xyz,
+                            (header_number(AGE) + wait) / max(header_number(HORIZON), c.h), c.member.slack)) {
+    raise(STRAYED);
+  }
+  if (looks && has_moved_on(p, point.velocity, points[point_at(SEEN, own)].xyz, c.h * f32(meet.look_every), c.margin)) {
+    raise(MOVED_ON);
+  }
+}

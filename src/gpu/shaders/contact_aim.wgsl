@@ -1,0 +1,87 @@
+// Finds which contacts take part in the substep, and their vertices' loads.
+
+fn offer(index: u32, at: vec4u, contact: Contact, travel: vec3f, thickness: f32, facts: vec3f) {
+  let joins = takes_part(contact, shares_of(weights_at(POINT, at)), travel, thickness);
+  store(FACTS, index, vec4f(facts, select(-1.0, contact.friction, joins)));
+  if (!joins) {
+    return;
+  }
+  let shares = vector_of(contact.shares);
+  store(SHARES, index, shares);
+  store(LEEWAY, index, vec4f(contact.leeway, contact.urgency));
+  store(IMPULSE, index, vec4f());
+  let loads = vec4u(ceil(abs(shares) * (contact.urgency / SHARE_UNIT)));
+  if (loads[$] != 0u) { atomicAdd(&sums[sum_at(PUSH, at[$]) + 3u], loads[$]); }
+  any_joined = true;
+}
+
+var<private> any_joined: bool;
+
+fn aim_pair(index: u32, tangles: bool) {
+  let at = contacts[contact_at(VERTICES, index)];
+  var last = load(NORMAL, index);
+  let facts = load(FACTS, index);
+  if (tangles) {
+    var knots: vec4f;
+    knots[$] = f32(atomicLoad(&sums[sum_at(ESCAPE, at[$]) + 3u]));
+    last.w = tangled_thickness(last.w, shares_of(knots), facts.z);
+  }
+  let x = four_at(POINT, at);
+  let shares = nearest_shares(x, facts.z);
+  let apart = separation(x, shares, last.xyz, last.w);
+  store(NORMAL, index, vec4f(apart.vector, last.w));
+  let travel = weigh(four_at(TRAVEL, at), shares);
+  offer(index, at, pair_contact(shares, apart, travel, last.w, facts.x, meet.h), travel, last.w,
+        vec3f(facts.x, apart.tag, facts.z));
+}
+
+fn aim_bump(index: u32) {
+  let at = contacts[contact_at(VERTICES, index)];
+  let plane = load(NORMAL, index);
+  let facts = load(FACTS, index);
+  let shares = shares_of(load(SHARES, index));
+  let travel = weigh(four_at(TRAVEL, at), shares);
+  let tangent = Tangent(plane.xyz, plane.w, load(SURFACE, index).xyz, facts.x);
+  let contact = bump_contact(corners_from(point_at(POINT, 0u), at.xyz), shares, shares_of(weights_at(POINT, at)),
+                             travel, tangent, facts.y, f32(header(TAKEN)) * meet.h, meet.h);
+  offer(index, at, contact, travel, facts.y, facts.xyz);
+}
+
+// One invocation keeps the books.
+fn tally() {
+  atomicStore(&sums[AGE], bitcast<u32>(header_number(AGE) + meet.h));
+  if (meet.restarted != 0u && header(TAKEN) == 0u) {
+    atomicStore(&sums[START_CROSSINGS], header(CROSSINGS));
+    atomicStore(&sums[START_SUNKEN], header(SUNKEN));
+  }
+  let wanted = max(header(PAIRS), header(CANDIDATES) / 2u);
+  let searched = atomicExchange(&sums[SEARCHING], 0u) != 0u;
+  let looked = atomicExchange(&sums[LOOKING], 0u) != 0u;
+  if (atomicExchange(&sums[OVERFLOWING], 0u) != 0u || (searched && wanted > room.pairs) ||
+      (looked && header(BUMPS) > room.bumps)) {
+    atomicAdd(&sums[OVERFLOWS], 1u);
+  }
+  atomicMax(&sums[MOST_PAIRS], wanted);
+  atomicMax(&sums[MOST_BUMPS], header(BUMPS));
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  let first = invocation(id, groups);
+  let pairs = min(header(PAIRS), room.pairs);
+  let end = pairs + min(header(BUMPS), room.bumps);
+  let tangles = header(CROSSINGS) != 0u;
+  for (var i = first; i < end; i += groups.x * WORKGROUP_SIZE) {
+    if (i < pairs) {
+      aim_pair(i, tangles);
+    } else {
+      aim_bump(i - pairs + room.pairs);
+    }
+  }
+  if (any_joined) {
+    raise(GUARDING);
+  }
+  if (first == groups.x * WORKGROUP_SIZE - 1u) {
+    tally();
+  }
+}
