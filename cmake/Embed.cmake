@@ -1,8 +1,13 @@
 # billow_embed(TARGET NAMESPACE FILE...) builds text files into a target. Each becomes
 # `extern const std::string_view NAME` in NAMESPACE, where NAME is the file's name without ending.
+# If BILLOW_EMBED_FILTER names a Node script, the text is what that prints for the file.
 
 if(CMAKE_SCRIPT_MODE_FILE)
-  file(READ ${INPUT} text)
+  if(FILTER)
+    execute_process(COMMAND node ${FILTER} ${INPUT} OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+  else()
+    file(READ ${INPUT} text)
+  endif()
   file(WRITE ${OUTPUT} "#include <string_view>
 namespace ${NAMESPACE} {
 extern const std::string_view ${NAME};
@@ -21,8 +26,8 @@ function(billow_embed target namespace)
     add_custom_command(
       OUTPUT ${output}
       COMMAND ${CMAKE_COMMAND} -DINPUT=${file} -DOUTPUT=${output} -DNAMESPACE=${namespace}
-              -DNAME=${name} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
-      DEPENDS ${file} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+              -DNAME=${name} -DFILTER=${BILLOW_EMBED_FILTER} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+      DEPENDS ${file} ${BILLOW_EMBED_FILTER} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
       VERBATIM)
     target_sources(${target} PRIVATE ${output})
   endforeach()

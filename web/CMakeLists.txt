@@ -14,6 +14,7 @@ target_include_directories(hwy::hwy INTERFACE ${HIGHWAY_INCLUDE_DIR})
 
 set(BILLOW_WEBGPU OFF)
 set(BILLOW_THREADS OFF)
+set(BILLOW_EMBED_FILTER ${CMAKE_CURRENT_SOURCE_DIR}/scripts/shrink-wgsl.js)
 add_subdirectory(.. core)
 
 add_executable(billow-typegen engine/typegen.cpp)
