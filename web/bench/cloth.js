@@ -9,7 +9,8 @@ export async function playBillow(scene, substeps) {
   const world = await createWorld({ backend: 'cpu' });
   const [hang] = readScene('hang').cloths;
   const sized = { sheet_vertices: [side, side], pins: [0, side - 1], substeps };
-  const { vertices } = world.add('cloth', { ...hang, ...sized });
+  // As the others, which have no self-collision.
+  const { vertices } = world.add('cloth', { ...hang, ...sized, self_collision: false });
   const result = play(scene, {
     step: () => world.step(1 / 60),
     positions() {

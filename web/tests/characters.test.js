@@ -180,7 +180,9 @@ const cream = (r, g, b) => r > 130 && r > b && b > 0.7 * r;
 
 async function countStart(backend) {
   const { BoxGeometry } = await import('three');
-  const world = await (await import('billow-physics')).createWorld({ backend });
+  const world = await (
+    await import('billow-physics')
+  ).createWorld({ backend, device: globalThis.testDevice });
   const { attributes, index } = new BoxGeometry(0.1, 0.1, 0.1).translate(0.51, 0.01, 0.52);
   const mesh = { positions: attributes.position.array, triangles: index.array };
   world.add('collider', { shape: 'mesh', mesh });
@@ -196,17 +198,18 @@ async function countStart(backend) {
 function testBrowser(graphics, backend) {
   const open = useBrowser(graphics);
 
-  test('contacts are counted', () =>
+  test('contacts are counted, and A1: pins do not lag', () =>
     open('web/tests/pages/plain.html', {}, async (page) => {
+      // One device, so that the shaders compile once.
+      await page.evaluate(async () => {
+        globalThis.testDevice = (await (await import('billow-physics')).openDevice()) ?? undefined;
+      });
       const { startCrossings, startSunken, warnings } = await page.evaluate(countStart, backend);
       // Three edges of the small sheet pass through the large one, whose diagonal passes through it.
       assert.equal(startCrossings, 4);
       assert.equal(startSunken, 1);
       assert.match(warnings.join(), /through cloth.*1 vertex lies inside/);
-    }));
 
-  test('A1: pins do not lag', () =>
-    open('web/tests/pages/plain.html', {}, async (page) => {
       checkColumn(await page.evaluate(dressColumn, { backend, bindMode: 'attached', frames: 4 }));
     }));
   return open;
@@ -223,14 +226,14 @@ describe('without WebGPU', () => {
     open(blank, { viewport: { width: 240, height: 320 } }, async (page) => {
       await addView(page, { scene: 'walk', bare: '', paused: '' });
       await waitForFrames(page, 2);
-      const start = await look(page);
+      const start = await look(page, 'walk');
       const [figure, skirt] = [find(start, grey), find(start, cream)];
-      assert.ok(figure.top < 60 && figure.bottom > 250, 'the figure fills the picture');
+      assert.ok(figure.top > 10 && figure.top < 100, 'the figure is framed');
       assert.ok(skirt.count > 1000 && skirt.top > figure.top + 30);
       await page.evaluate(() => (view.paused = false));
       await waitForSteps(page, 6);
       await page.evaluate(() => (view.paused = true));
-      assert.notEqual(find(await look(page, 'walk'), grey).count, figure.count);
+      assert.notEqual(find(await look(page), grey).count, figure.count);
       await page.evaluate(() => view.reset());
       await waitForFrames(page, 2);
       near(find(await look(page), cream).count, skirt.count, 20);

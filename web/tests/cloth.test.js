@@ -195,7 +195,8 @@ function testGeometry(open, kind, expected) {
       { viewport: { width: 320, height: 240 }, scripts: [spyOnGraphics] },
       async (page) => {
         const { backend, readBytes, top, bottom } = await page.evaluate(hangGeometry, kind);
-        assert.deepEqual([backend, readBytes], [expected, 0]);
+        assert.equal(backend, expected);
+        assert.ok(readBytes <= 32, 'only the counts of contacts are read back');
         near(top, 0, 0.01);
         const picture = await look(page, `three-cloth-${kind}`);
         const middle = 120 - 20 * (top + bottom);

@@ -51,7 +51,10 @@ export async function dressColumn({ backend, bindMode, mirror = 1, frames = 20 }
   mixer.update(0.05);
 
   const world = await (backend === 'gpu'
-    ? createWorld(new (await import('three/webgpu')).WebGPURenderer(), { backend })
+    ? createWorld(
+        new (await import('three/webgpu')).WebGPURenderer({ device: globalThis.testDevice }),
+        { backend },
+      )
     : (await import('billow-physics')).createWorld({ backend }));
   const collider = new ObjectCollider(world, hero);
   const clothes = [
