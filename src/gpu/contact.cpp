@@ -227,7 +227,7 @@ class Contacts final : public backend::ContactSolver {
     aim_ = make_kernel({contact_aim}, 128);
     solve_ = make_kernel({contact_solve}, 128);
     if (!meets) return;
-    search_ = make_kernel({contact_tree, contact_walk, contact_search}, 64);
+    search_ = make_kernel({contact_tree, contact_walk, contact_search}, 128);
     examine_ = make_kernel({contact_examine}, 128);
     for (int pass = 0; pass < guard_passes; ++pass)
       guards_[pass] = make_kernel({contact_guard}, 128, {passes_[pass].binding()});
@@ -258,7 +258,7 @@ class Contacts final : public backend::ContactSolver {
   void search() {
     run(bound_[0], scene_.job.cloth_triangles);
     run(crown_[0], 1);
-    run(search_, scene_.job.cloth_triangles);
+    run(search_, std::uint64_t{scene_.job.cloth_triangles} / 16 * search_.workgroup_size);
     run_over_list(examine_);
   }
 

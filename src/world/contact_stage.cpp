@@ -14,12 +14,12 @@ namespace {
 // one would leave no room for error.
 constexpr double thinnest = 0.02;
 constexpr double thickest = 0.7;
-const double slack = 0.125;
+constexpr double slack = 0.125;
 
 // Mesh colliders are flat to a cloth for this long.
-const double look_time = 1.0 / 180;  // s
+constexpr double look_time = 1.0 / 180;  // s
 // A search may be this late.
-const double check_time = 1.0 / 600;  // s
+constexpr double check_time = 1.0 / 400;  // s
 
 // Contact space keeps its origin until the first cloth is put this far from it.
 constexpr double origin_reach = 8;  // m

@@ -12,10 +12,6 @@ fn side_of(triangle: u32) -> Side {
   return Side(part, part.first_point + own.xyz, own.w);
 }
 
-fn swept(side: Side) -> SweptFace {
-  return SweptFace(corners_from(point_at(COURSE, 0u), side.at), corners_from(point_at(COURSE + 1u, 0u), side.at));
-}
-
 // With corner `i` first.
 fn turned_to(at: vec3u, i: u32) -> vec3u {
   return select(select(at.zxy, at.yzx, i == 1u), at, i == 0u);
@@ -73,10 +69,6 @@ fn among(point: u32, at: vec3u) -> bool {
 fn examine(pair: vec2u, corner: u32) {
   let own = side_of(select(pair.y, pair.x, corner < 3u));
   let other = side_of(select(pair.x, pair.y, corner < 3u));
-  let reach = own.part.half_thickness + other.part.half_thickness + own.part.slack + other.part.slack;
-  if (!faces_may_touch(swept(own), swept(other), reach)) {
-    return;
-  }
   let i = corner % 3u;
   let at = turned_to(own.at, i);
   let owns_edge = (own.flags & (u32(OWNS_EDGE) << i)) != 0u;
