@@ -192,7 +192,7 @@ TEST_CASE("a drag carries the cloth under the pointer, which stays there through
   // A red square in front of a green one. The repeated face earns a warning.
   scratch.write("square.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\nf 1 2 3\n");
   const auto scene_with = [](const std::string& fabric) {
-    const std::string cloth = "[[cloth]]\nmesh = 'square.obj'\n";
+    const std::string cloth = "[[cloth]]\nmesh = 'square.obj'\nself_collision = false\n";
     return "gravity = [0, 0, 0]\n" + cloth + "translate = [0, 0, -0.2]\nfabric = 'jersey'\n" +
            cloth + "fabric = { like = '" + fabric + "', damping = 20, air = 30 }\n";
   };

@@ -220,7 +220,9 @@ async function characterAllocation(page, backend) {
     const world = await createWorld(new WebGPURenderer(), { backend });
     const cape = new Mesh(new PlaneGeometry().translate(0, 0, 1));
     const hero = new Mesh(new BoxGeometry()).add(new Bone().add(cape));
-    const { geometry } = new ObjectCollider(world, hero).wear(cape, { pins: [0, 1], substeps: 1 });
+    // Contact would keep a software adapter busy for minutes.
+    const light = { pins: [0, 1], substeps: 1, self_collision: false };
+    const { geometry } = new ObjectCollider(world, hero, { solid: false }).wear(cape, light);
     globalThis.render = async (frames) => {
       for (let frame = 0; frame < frames; ++frame) {
         hero.position.x = Math.sin(frame / 100);

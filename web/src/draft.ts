@@ -38,7 +38,7 @@ export function checkNumbers(
   } else if (
     !ArrayBuffer.isView(value) ||
     !('length' in value) ||
-    /Big/.test(value.constructor.name)
+    value.constructor.name.startsWith('Big')
   ) {
     reject(key, expectation, value);
   }

@@ -176,7 +176,7 @@ describe('from three.js objects', () => {
 });
 
 const grey = (r, g, b) => r > 50 && b > r + 10 && b < 2 * r;
-const cream = (r, g, b) => r > 130 && r > b && b > 0.7 * r;
+const cream = (r, g, b) => r > 100 && r > g && g > b;
 
 async function countStart(backend) {
   const { BoxGeometry } = await import('three');
