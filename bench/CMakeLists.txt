@@ -4,13 +4,14 @@ find_package(reproc++ CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(billow_bench_support STATIC harness.cpp cloth_scene.cpp cloth_trial.cpp
-  peers/protocol.cpp ${PROJECT_SOURCE_DIR}/tests/support/sheets.cpp)
+  peers/protocol.cpp ${PROJECT_SOURCE_DIR}/tests/support/crossings.cpp
+  ${PROJECT_SOURCE_DIR}/tests/support/sheets.cpp)
 target_include_directories(billow_bench_support PUBLIC . ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(billow_bench_support PUBLIC billow_internal Threads::Threads
   PRIVATE nlohmann_json::nlohmann_json reproc++)
 add_subdirectory(peers)
 
-add_executable(billow-bench main.cpp founding_cpu.cpp cloth_cpu.cpp cloth_prepare.cpp)
+add_executable(billow-bench main.cpp founding_cpu.cpp cloth_cpu.cpp cloth_prepare.cpp contact.cpp)
 target_link_libraries(billow-bench PRIVATE billow_bench_support CLI11::CLI11)
 set_source_files_properties(cloth_cpu.cpp PROPERTIES COMPILE_DEFINITIONS
   "BILLOW_PROGRAMS=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\";BILLOW_PEERS=\"${CMAKE_CURRENT_SOURCE_DIR}/peers\"")

@@ -17,9 +17,10 @@ constexpr int bullet_early_frames = 60;
 class Heat {
  public:
   Heat(Motion motion, int side, bool with_peers)
-      : grid_(motion, Meshing::regular, side), irregular_(motion, Meshing::irregular, side) {
+      : grid_(motion, Meshing::regular, side), irregular_(motion, Meshing::irregular, side), colliding_(grid_) {
     const Rows grid = enter_billow(grid_);
     const Rows irregular = enter_billow(irregular_);
+    Row* colliding = motion == Motion::drape ? &enter_colliding() : nullptr;
     Row* jolt = with_peers ? &enter_jolt() : nullptr;
     Row* bullet = with_peers ? &enter_bullet() : nullptr;
 
@@ -35,6 +36,8 @@ class Heat {
     irregular.one.comparison = format_against_grid(ratio(irregular.one, grid.one));
     if (jolt != nullptr) {
       jolt->comparison = "Billow is " + format_ratio(ratio(*jolt, grid.one), hangs ? 7 : 4.3);
+      if (colliding != nullptr)
+        colliding->comparison = "against jolt-physics, " + format_ratio(ratio(*jolt, *colliding), 1.5);
     }
     if (bullet != nullptr) {
       bullet->comparison = "Billow is " + format_ratio(ratio(*bullet, grid.one), 0);
@@ -94,6 +97,13 @@ class Heat {
     return rows;
   }
 
+  Row& enter_colliding() {
+    std::get<ClothDef>(colliding_.bodies[0]).self_collision = true;
+    World& world = worlds_.emplace_back(colliding_.bodies, WorldOptions{.backend = Backend::cpu, .threads = 1});
+    return enter(colliding_, "Billow",
+                 cheapest_passing(billow_player(colliding_, world), billow_guess(grid_.motion, grid_.meshing, grid_.side)));
+  }
+
   // From the substeps at a side of 64.
   [[nodiscard]] int peer_guess(double hang, double drape) const {
     return static_cast<int>((grid_.motion == Motion::hang ? hang : drape) * grid_.side / 64);
@@ -113,6 +123,7 @@ class Heat {
 
   Scene grid_;
   Scene irregular_;
+  Scene colliding_;  // the grid, with self-collision
   // Lists, because players and rows refer to their elements.
   std::list<World> worlds_;
   std::list<Row> rows_;

@@ -1,6 +1,9 @@
 #include "cloth_scene.hpp"
 
 #include <format>
+#include <thread>
+
+#include "support/crossings.hpp"
 
 namespace billow::bench {
 namespace {
@@ -22,12 +25,16 @@ Scene::Scene(Motion motion, Meshing meshing, int side)
     : motion(motion),
       meshing(meshing),
       side(side),
-      bodies((motion == Motion::hang ? test::hang_scene : test::drape_scene)(meshing, side)),
+      bodies(std::array{test::hang_scene, test::drape_scene, test::pile_scene}.at(static_cast<int>(motion))(meshing, side)),
       empty_gauge(sheet()) {}
+
+Scene::Scene(std::vector<BodyDef> dressed)
+    : motion(Motion::walk), meshing(Meshing::regular), side(0), bodies(std::move(dressed)), empty_gauge(sheet()) {}
 
 std::string Scene::name() const {
   return std::format("{} {}{}", motion_name(), side,
-                     meshing == Meshing::irregular ? ", irregular" : "");
+                     meshing == Meshing::irregular ? ", irregular"
+                     : motion == Motion::drape && sheet().self_collision ? ", self-colliding" : "");
 }
 
 Judge::Judge(const Scene& scene, const std::vector<float>& start)
@@ -37,11 +44,17 @@ Judge::Judge(const Scene& scene, const std::vector<float>& start)
       start_height_(test::centroid(start)[1]) {}
 
 bool Judge::wants(int frame) const {
-  return frame == fall_frame || frame > unmeasured_frames_;
+  return frame == fall_frame || frame > unmeasured_frames_ || scene_.sheet().self_collision;
 }
 
 void Judge::see(int frame, const std::vector<float>& positions) {
   frame_ = frame;
+  if (scene_.sheet().self_collision) {
+    counts_.push_back(std::async(std::launch::async, [this, positions] {
+      return test::count_crossings({positions, mesh_of(scene_.sheet())->triangles});
+    }));
+    collect_counts(std::thread::hardware_concurrency());
+  }
   if (frame == fall_frame) fall_ = start_height_ - test::centroid(positions)[1];
   if (frame <= unmeasured_frames_) return;
   gauge_.measure(positions);
@@ -50,6 +63,7 @@ void Judge::see(int frame, const std::vector<float>& positions) {
 
 // The comparisons are written so that NaN fails.
 bool Judge::has_failed() const {
+  if (crossed_frames_ > 0) return true;
   if (scene_.motion == Motion::hang && frame_ >= fall_frame && !(fall_ >= least_fall)) return true;
   if (frame_ <= unmeasured_frames_) return false;
   const double seen =
@@ -59,14 +73,22 @@ bool Judge::has_failed() const {
   return !may_pass;
 }
 
-Quality Judge::quality() const {
-  return {gauge_.mean(), gauge_.percentile(0.99), fall_, stays_on_,
+void Judge::collect_counts(std::size_t most_left) {
+  for (; counts_.size() > most_left; counts_.pop_front())
+    crossed_frames_ += counts_.front().get() > 0 ? 1 : 0;
+}
+
+Quality Judge::quality() {
+  collect_counts(0);
+  return {gauge_.mean(), gauge_.percentile(0.99), fall_, stays_on_, crossed_frames_,
           frame_ == scene_.frames() && !has_failed()};
 }
 
 std::string format_quality(const Scene& scene, const Quality& quality) {
   std::string motion = quality.stays_on ? "stays on" : "comes off";
   if (scene.motion == Motion::hang) motion = std::format("falls {:.3f} m", quality.fall);
+  if (scene.sheet().self_collision && quality.stays_on)
+    motion = std::format("crossings in {} frames", quality.crossed_frames);
   return std::format("{:.2f}%, {:.2f}%, {}{}", 100 * quality.mean_strain, 100 * quality.p99_strain,
                      motion, quality.passes ? "" : ", MISSED");
 }

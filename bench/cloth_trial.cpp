@@ -41,6 +41,7 @@ Player billow_player(const Scene& scene, World& world) {
     const auto step = [&] { stepping(world)(1); };
     step();  // compiles shaders and wakes threads
     world.reset();
+    if (scene.motion == Motion::walk) world.settle(1);
     return play(scene, judging, step, [&] { return world.positions(world.bodies()[0]); });
   };
 }
@@ -95,7 +96,7 @@ void replay(std::span<Entry* const> entries, double seconds) {
 }
 
 int billow_guess(Motion motion, Meshing meshing, int side) {
-  const double at_64 = motion == Motion::drape ? 23 : meshing == Meshing::regular ? 12.7 : 14.7;
+  const double at_64 = motion == Motion::pile ? 9 : motion == Motion::drape ? 23 : meshing == Meshing::regular ? 12.7 : 14.7;
   return static_cast<int>(at_64 * side / 64);
 }
 

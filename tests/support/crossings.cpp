@@ -54,28 +54,61 @@ void add_boxes(const Soup& soup, int side, std::vector<Boxed>& boxes) {
   }
 }
 
-// Sweeps along the longest axis. An edge counts once for each of its triangles.
-std::size_t count_among(std::vector<Boxed> boxes, bool within_sides) {
-  if (boxes.empty()) return 0;
-  const auto extent = [&](int axis) {
-    const auto [least, most] = std::ranges::minmax_element(
-        boxes, {}, [axis](const Boxed& box) { return box.low[axis]; });
-    return most->low[axis] - least->low[axis];
-  };
-  const int axis = std::ranges::max({0, 1, 2}, {}, extent);
-  std::ranges::sort(boxes, {}, [axis](const Boxed& box) { return box.low[axis]; });
+std::size_t count_between(const Boxed& a, const Boxed& b) {
   std::size_t count = 0;
-  for (auto a = boxes.begin(); a != boxes.end(); ++a) {
-    for (auto b = a + 1; b != boxes.end() && b->low[axis] <= a->high[axis]; ++b) {
-      bool near = within_sides || a->side != b->side;
-      for (int k = 0; k < 3; ++k) near = near && a->low[k] <= b->high[k] && b->low[k] <= a->high[k];
-      for (std::size_t i = 0; i < 3 && near; ++i) {
-        count += pierces(a->corners[i], a->corners[(i + 1) % 3], b->corners) ? 1 : 0;
-        count += pierces(b->corners[i], b->corners[(i + 1) % 3], a->corners) ? 1 : 0;
+  for (std::size_t i = 0; i < 3; ++i) {
+    count += pierces(a.corners[i], a.corners[(i + 1) % 3], b.corners) ? 1 : 0;
+    count += pierces(b.corners[i], b.corners[(i + 1) % 3], a.corners) ? 1 : 0;
+  }
+  return count;
+}
+
+// Halves space until few boxes are left. Two boxes meet in the one region that holds the lowest
+// corner of their overlap. An edge counts once for each of its triangles.
+std::size_t count_within(const std::vector<const Boxed*>& boxes, Vector low, Vector high,
+                         bool within_sides) {
+  Vector least = high;
+  Vector most = low;
+  for (const Boxed* box : boxes) {
+    for (int k = 0; k < 3; ++k) {
+      least[k] = std::min(least[k], std::max(box->low[k], low[k]));
+      most[k] = std::max(most[k], box->low[k]);
+    }
+  }
+  const int axis = std::ranges::max({0, 1, 2}, {}, [&](int k) { return most[k] - least[k]; });
+  const double middle = (least[axis] + most[axis]) / 2;
+  std::vector<const Boxed*> below;
+  std::vector<const Boxed*> above;
+  for (const Boxed* box : boxes) {
+    if (box->low[axis] < middle) below.push_back(box);
+    if (box->high[axis] >= middle) above.push_back(box);
+  }
+  if (boxes.size() > 32 && 2 * (below.size() + above.size()) < 3 * boxes.size() && !below.empty()) {
+    Vector split_high = high;
+    Vector split_low = low;
+    split_high[axis] = split_low[axis] = middle;
+    return count_within(below, low, split_high, within_sides) +
+           count_within(above, split_low, high, within_sides);
+  }
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    for (const Boxed* other : std::span(boxes).first(i)) {
+      const Boxed& own = *boxes[i];
+      bool meet = within_sides || own.side != other->side;
+      for (int k = 0; k < 3 && meet; ++k) {
+        const double corner = std::max(own.low[k], other->low[k]);
+        meet = corner <= std::min(own.high[k], other->high[k]) && corner >= low[k] && corner < high[k];
       }
+      if (meet) count += count_between(own, *other);
     }
   }
   return count;
+}
+
+std::size_t count_among(const std::vector<Boxed>& boxes, bool within_sides) {
+  std::vector<const Boxed*> all(boxes.size());
+  std::ranges::transform(boxes, all.begin(), [](const Boxed& box) { return &box; });
+  return count_within(all, {-1e30, -1e30, -1e30}, {1e30, 1e30, 1e30}, within_sides);
 }
 
 }  // namespace
@@ -108,14 +141,14 @@ Soup meshes_of(const World& world) {
 std::size_t count_crossings(const Soup& soup) {
   std::vector<Boxed> boxes;
   add_boxes(soup, 0, boxes);
-  return count_among(std::move(boxes), true);
+  return count_among(boxes, true);
 }
 
 std::size_t count_crossings(const Soup& first, const Soup& second) {
   std::vector<Boxed> boxes;
   add_boxes(first, 0, boxes);
   add_boxes(second, 1, boxes);
-  return count_among(std::move(boxes), false);
+  return count_among(boxes, false);
 }
 
 // Sums the solid angles of the faces, by the formula of Van Oosterom and Strackee.

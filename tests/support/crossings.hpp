@@ -9,7 +9,7 @@
 
 namespace billow::test {
 
-// Triangles in the world. Vertices at one place at rest must be one vertex.
+// Triangles in the world.
 struct Soup {
   std::vector<float> positions;
   std::vector<std::uint32_t> triangles;

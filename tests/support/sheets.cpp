@@ -140,9 +140,14 @@ StrainGauge::StrainGauge(const ClothDef& sheet) : histogram_(10'000) {
   std::ranges::sort(pairs);
   pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
   for (const auto& [from, to] : pairs) {
-    const double x = std::abs(mesh->positions[3 * from] - mesh->positions[3 * to]);
-    const double z = std::abs(mesh->positions[3 * from + 2] - mesh->positions[3 * to + 2]);
-    if (std::min(x, z) <= std::hypot(x, z) / 2) edges_.push_back({from, to, std::hypot(x, z)});
+    const auto span = [&](const std::vector<float>& rows, std::size_t width, std::size_t column) {
+      return std::abs(rows[width * from + column] - rows[width * to + column]);
+    };
+    const std::vector<float>& xyz = mesh->positions;
+    const double along = mesh->uvs.empty() ? span(xyz, 3, 0) : span(mesh->uvs, 2, 0);
+    const double across = mesh->uvs.empty() ? span(xyz, 3, 2) : span(mesh->uvs, 2, 1);
+    if (std::min(along, across) <= std::hypot(along, across) / 2)
+      edges_.push_back({from, to, std::hypot(span(xyz, 3, 0), span(xyz, 3, 1), span(xyz, 3, 2))});
   }
 }
 

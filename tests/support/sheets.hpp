@@ -24,8 +24,8 @@ Indices rows_of(Int2 vertices, int first, int count);
 // The mean of each coordinate.
 std::array<double, 3> centroid(const std::vector<float>& positions);
 
-// Measures the strain of a level sheet's edges that lie within 30° of its warp or weft: on a grid,
-// its rows and columns.
+// Measures the strain of the edges that lie within 30° of the warp or weft: on a grid, its rows and
+// columns. The mesh has UVs by vertex, or is level.
 class StrainGauge {
  public:
   explicit StrainGauge(const ClothDef& sheet);
