@@ -17,7 +17,9 @@ constexpr int bullet_early_frames = 60;
 class Heat {
  public:
   Heat(Motion motion, int side, bool with_peers)
-      : grid_(motion, Meshing::regular, side), irregular_(motion, Meshing::irregular, side), colliding_(grid_) {
+      : grid_(motion, Meshing::regular, side),
+        irregular_(motion, Meshing::irregular, side),
+        colliding_(grid_) {
     const Rows grid = enter_billow(grid_);
     const Rows irregular = enter_billow(irregular_);
     Row* colliding = motion == Motion::drape ? &enter_colliding() : nullptr;
@@ -37,7 +39,8 @@ class Heat {
     if (jolt != nullptr) {
       jolt->comparison = "Billow is " + format_ratio(ratio(*jolt, grid.one), hangs ? 7 : 4.3);
       if (colliding != nullptr)
-        colliding->comparison = "against jolt-physics, " + format_ratio(ratio(*jolt, *colliding), 1.5);
+        colliding->comparison =
+            "against jolt-physics, " + format_ratio(ratio(*jolt, *colliding), 1.5);
     }
     if (bullet != nullptr) {
       bullet->comparison = "Billow is " + format_ratio(ratio(*bullet, grid.one), 0);
@@ -99,9 +102,11 @@ class Heat {
 
   Row& enter_colliding() {
     std::get<ClothDef>(colliding_.bodies[0]).self_collision = true;
-    World& world = worlds_.emplace_back(colliding_.bodies, WorldOptions{.backend = Backend::cpu, .threads = 1});
+    World& world = worlds_.emplace_back(colliding_.bodies,
+                                        WorldOptions{.backend = Backend::cpu, .threads = 1});
     return enter(colliding_, "Billow",
-                 cheapest_passing(billow_player(colliding_, world), billow_guess(grid_.motion, grid_.meshing, grid_.side)));
+                 cheapest_passing(billow_player(colliding_, world),
+                                  billow_guess(grid_.motion, grid_.meshing, grid_.side)));
   }
 
   // From the substeps at a side of 64.

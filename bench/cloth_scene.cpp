@@ -25,16 +25,22 @@ Scene::Scene(Motion motion, Meshing meshing, int side)
     : motion(motion),
       meshing(meshing),
       side(side),
-      bodies(std::array{test::hang_scene, test::drape_scene, test::pile_scene}.at(static_cast<int>(motion))(meshing, side)),
+      bodies(std::array{test::hang_scene, test::drape_scene, test::pile_scene}.at(
+          static_cast<int>(motion))(meshing, side)),
       empty_gauge(sheet()) {}
 
 Scene::Scene(std::vector<BodyDef> dressed)
-    : motion(Motion::walk), meshing(Meshing::regular), side(0), bodies(std::move(dressed)), empty_gauge(sheet()) {}
+    : motion(Motion::walk),
+      meshing(Meshing::regular),
+      side(0),
+      bodies(std::move(dressed)),
+      empty_gauge(sheet()) {}
 
 std::string Scene::name() const {
   return std::format("{} {}{}", motion_name(), side,
-                     meshing == Meshing::irregular ? ", irregular"
-                     : motion == Motion::drape && sheet().self_collision ? ", self-colliding" : "");
+                     meshing == Meshing::irregular                       ? ", irregular"
+                     : motion == Motion::drape && sheet().self_collision ? ", self-colliding"
+                                                                         : "");
 }
 
 Judge::Judge(const Scene& scene, const std::vector<float>& start)
@@ -80,8 +86,8 @@ void Judge::collect_counts(std::size_t most_left) {
 
 Quality Judge::quality() {
   collect_counts(0);
-  return {gauge_.mean(), gauge_.percentile(0.99), fall_, stays_on_, crossed_frames_,
-          frame_ == scene_.frames() && !has_failed()};
+  return {gauge_.mean(), gauge_.percentile(0.99), fall_,
+          stays_on_,     crossed_frames_,         frame_ == scene_.frames() && !has_failed()};
 }
 
 std::string format_quality(const Scene& scene, const Quality& quality) {

@@ -38,8 +38,8 @@ struct Scene {
 struct Quality {
   double mean_strain = 0;
   double p99_strain = 0;
-  double fall = 0;       // m, of the centroid by frame 15
-  bool stays_on = true;  // the sphere
+  double fall = 0;         // m, of the centroid by frame 15
+  bool stays_on = true;    // the sphere
   int crossed_frames = 0;  // counted where the cloth collides with itself
   bool passes = false;
 };

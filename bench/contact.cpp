@@ -56,7 +56,8 @@ void measure(const Scene& scene, const std::string& name, std::span<const BodyDe
 
 void measure_pile(int side, const WorldOptions& options, double limit) {
   const Scene scene(Motion::pile, Meshing::regular, side);
-  measure(scene, scene.name(), scene.bodies, options, billow_guess(scene.motion, scene.meshing, side), limit);
+  measure(scene, scene.name(), scene.bodies, options,
+          billow_guess(scene.motion, scene.meshing, side), limit);
 }
 
 void measure_walkers(int count, int fineness, const WorldOptions& options, double limit) {
@@ -93,12 +94,15 @@ void large_on_gpu() {
   const auto device = timed_gpu();
   if (!device) return;
   print_contact_heading(gpu_info(*device).name);
-  measure_pile(gpu_info(*device).software ? 16 : 512, {.backend = Backend::gpu, .device = device}, 0);
+  measure_pile(gpu_info(*device).software ? 16 : 512, {.backend = Backend::gpu, .device = device},
+               0);
 }
 
-const Suite cpu_suite("contact-cpu", "Clothes on characters, and piles, at one and ten times the size", on_cpu);
+const Suite cpu_suite("contact-cpu",
+                      "Clothes on characters, and piles, at one and ten times the size", on_cpu);
 const Suite gpu_suite("contact-gpu", "Piles, and 200 dressed characters", on_gpu);
-const Suite large_suite("contact-gpu-large", "A pile of 512 x 512, which is slow to judge", large_on_gpu, Runs::when_named);
+const Suite large_suite("contact-gpu-large", "A pile of 512 x 512, which is slow to judge",
+                        large_on_gpu, Runs::when_named);
 
 }  // namespace
 }  // namespace billow::bench

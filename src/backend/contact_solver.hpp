@@ -21,6 +21,11 @@ inline constexpr std::uint32_t triangle_chunk = 256;
 // Passes over all contacts in a substep.
 inline constexpr int contact_iterations = 3;
 
+// Members that touch something go to sleep once one search has held for this long, if the job is
+// drowsy. They then keep their places and have no velocity. Solving all contacts at once lets
+// friction creep a little, so a heap would never quite stop without this.
+inline constexpr float sleep_time = 0.6F;  // s
+
 // A triangle that is near more than this many later ones is in a knot, or in a stack of cloths that
 // were all put in one place. The rest are left out, which keeps the cost linear.
 inline constexpr std::uint32_t most_candidates = 400;

@@ -92,10 +92,12 @@ struct ContactJob {
   std::uint32_t meeting;      // 1 if any cloth meets cloth
   std::uint32_t moved;        // 1 if any part has
   std::uint32_t restarted;    // 1 in the first frame since a cloth was added or reset
+  std::uint32_t drowsy;       // 1 if nothing outside has changed for sleep_time
   float h;                    // s
   float depth;  // after any jump, how deep inside a collider a vertex may be; else -1, m
   BILLOW_FIELDS(ContactJob, cloths, meshes, points, skinned, cloth_triangles, mesh_triangles,
-                substeps, round, check_every, look_every, meeting, moved, restarted, h, depth)
+                substeps, round, check_every, look_every, meeting, moved, restarted, drowsy, h,
+                depth)
 };
 
 struct ContactTree {

@@ -60,6 +60,7 @@ class Cloths final : public backend::ClothSolver {
   void start(int slot, std::span<const Vector> positions) override {
     Instance& cloth = cloths_[slot];
     cloth.drift = {};
+    cloth.heaped = 0;
     cloth.offsets = layout_.rest_offsets;
     cloth.blocks.assign(layout_.blocks, {});
     for (std::uint32_t vertex = 0; vertex < positions.size(); ++vertex) {

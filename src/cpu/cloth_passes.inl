@@ -10,7 +10,8 @@ struct VertexBlock {
 
 struct Instance {
   ClothStep<float> constants{};
-  Vec3<float> drift{};  // how far its origin has moved
+  Vec3<float> drift{};       // how far its origin has moved
+  std::uint32_t heaped = 0;  // as in RigidMotion
   std::vector<VertexBlock> blocks;
   std::vector<Stored<Vec3>> offsets;
   std::vector<Stored<Tagged>> surface;  // normals and strains; empty when out of date
@@ -30,7 +31,7 @@ struct Workspace {
   std::vector<Stored<Vec3>> normals;
   std::vector<Stored<Vec3>> moments;  // the last stays zero, for borders
   Records corners;
-  std::vector<Moments<float>> sums;        // by patch
+  std::vector<Moments<float>> sums;  // by patch
   RigidMotion<float> motion{};
   std::vector<Collider<float>> colliders;  // at the start of the substep
 };
@@ -74,7 +75,8 @@ Moments<float> sum_moments(const Instance& cloth, const PatchLayout& patch, std:
 RigidMotion<float> fit_cloth(Instance& cloth, std::span<const Moments<float>> sums) {
   Moments<Lanes> total = spread(Moments<float>{});
   for (const Moments<float>& sum : sums) total = add_moments(total, spread(sum));
-  const RigidMotion<Lanes> motion = fit_motion(total, spread(cloth.constants));
+  const RigidMotion<Lanes> motion = fit_motion(
+      total, Lanes(static_cast<float>(std::exchange(cloth.heaped, 0))), spread(cloth.constants));
   cloth.drift = first_lane(spread(cloth.drift) + motion.recenter);
   return first_lane(motion);
 }

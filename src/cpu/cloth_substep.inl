@@ -193,6 +193,7 @@ void push_patch(Instance& cloth, const PatchLayout& patch, const Substep substep
   for (std::size_t b = patch.first_block; b < patch.end_block; ++b) {
     const std::size_t shared = substep.first_block + b;
     if (!meetings.marks[shared].touched) continue;
+    std::atomic_ref(cloth.heaped).store(1, std::memory_order_relaxed);
     VertexBlock& block = cloth.blocks[b];
     Record* pushes = meetings.pushes.data() + shared * lane_count;
     Record* travels = meetings.travels.data() + shared * lane_count;

@@ -32,6 +32,12 @@ class Contacts final : public backend::ContactSolver {
   }
 
   void step(std::span<const Collider<float>> colliders) override {
+    if (job_.drowsy != 0 && age_ > backend::sleep_time && !list_.empty()) {
+      for (const Runner& runner : frame_.runners()) {
+        for (VertexBlock& block : runner.cloth->blocks) block.velocity = {};
+      }
+      return;
+    }
     share_out(tasks_, scene_.parts.size(), 4, [&](std::size_t begin, std::size_t end, int) {
       for (std::size_t body = begin; body < end; ++body) skins_.pose(body, meetings_.skinned);
     });

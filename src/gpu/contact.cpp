@@ -294,7 +294,9 @@ class Contacts final : public backend::ContactSolver {
 
 std::string meeting_constants() {
   return wgsl_constant("BARE_PLANES", bare_planes) + wgsl_constant("MESH_PLANES", mesh_planes) +
-         wgsl_constant("SUMS_HEADER", sums_header);
+         wgsl_constant("SUMS_HEADER", sums_header) +
+         "const SLEEP_TIME = " + std::to_string(static_cast<int>(backend::sleep_time * 1000)) +
+         "e-3f;\n";
 }
 
 std::unique_ptr<backend::ContactSolver> make_contacts(Queue& queue,

@@ -62,8 +62,8 @@ BILLOW_FORMULA Vec3<T> position_after(Vec3<T> position, Vec3<T> velocity, T time
   return mul_add(velocity, time, position);
 }
 
-// Takes the shift into the velocity, with which the vertex then travels through the substep. `start`
-// is the vertex as the substep found it, which a held one sticks to.
+// Takes the shift into the velocity, with which the vertex then travels through the substep.
+// `start` is the vertex as the substep found it, which a held one sticks to.
 template <class T>
 BILLOW_FORMULA Moving<T> take_shift(Moving<T> vertex, Vec3<T> start, T weight,
                                     const ClothStep<T>& step) {
@@ -98,7 +98,7 @@ BILLOW_FORMULA Moments<T> add_moments(Moments<T> a, Moments<T> b) {
 }
 
 template <class T>
-BILLOW_FORMULA RigidMotion<T> fit_motion(Moments<T> sums, const ClothStep<T>& step) {
+BILLOW_FORMULA RigidMotion<T> fit_motion(Moments<T> sums, T heaped, const ClothStep<T>& step) {
   const T per_weight = T(1.0F) / max(sums.weight, T(1e-30F));
   const Vec3<T> c = sums.first * per_weight;
   const Vec3<T> velocity = sums.momentum * per_weight;
@@ -120,15 +120,23 @@ BILLOW_FORMULA RigidMotion<T> fit_motion(Moments<T> sums, const ClothStep<T>& st
       Vec3<T>{dot(cross(y, z), angular), dot(cross(z, x), angular), dot(cross(x, y), angular)} *
       (T(1.0F) / max(dot(x, cross(y, z)), T(1e-15F)));
   const Vec3<T> cells = mul_add(c, T(1.0F) / step.cell, Vec3<T>{T(0.5F), T(0.5F), T(0.5F)});
-  return {c, velocity, spin, Vec3<T>{floor(cells.x), floor(cells.y), floor(cells.z)} * step.cell};
+  return {c, velocity, spin, Vec3<T>{floor(cells.x), floor(cells.y), floor(cells.z)} * step.cell,
+          heaped};
 }
+
+// In a heap, the rubbing of yarns ends small motions that damping alone would let ring for minutes.
+inline constexpr float calm_speed = 0.1F;  // m/s
+inline constexpr float calm_rate = 20;     // 1/s
 
 // A vertex's velocity for a new frame. `target` counts from the same origin as `p`.
 template <class T>
 BILLOW_FORMULA Vec3<T> begin_frame(Vec3<T> p, Vec3<T> v, T weight, Vec3<T> target,
                                    RigidMotion<T> motion, const ClothStep<T>& step) {
   const Vec3<T> rigid = motion.velocity + cross(motion.spin, p - motion.center);
-  const Vec3<T> damped = mul_add(rigid - v, step.damping, v) + step.kick;
+  const T slowness =
+      max(mul_add(dot(rigid - v, rigid - v), T(-1 / (calm_speed * calm_speed)), T(1.0F)), T(0.0F));
+  const T calming = motion.heaped * slowness * T(calm_rate) / (step.frame_rate + T(calm_rate));
+  const Vec3<T> damped = mul_add(rigid - v, max(step.damping, calming), v) + step.kick;
   const T speed_squared = safe_square(damped);
   const Vec3<T> limited =
       damped * select(speed_squared < step.least_speed * step.least_speed, T(0.0F),

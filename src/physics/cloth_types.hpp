@@ -80,7 +80,8 @@ struct RigidMotion {
   Vec3<T> velocity;
   Vec3<T> spin;      // rad/s
   Vec3<T> recenter;  // how far the cloth's own origin moves at the start of this frame
-  BILLOW_FIELDS(RigidMotion, center, velocity, spin, recenter)
+  T heaped;          // 1 if cloth or a bump pressed on it in the last frame, else 0
+  BILLOW_FIELDS(RigidMotion, center, velocity, spin, recenter, heaped)
 };
 
 // A cloth's place among those that meet cloth, mesh colliders or painted limits. All zeros is none.

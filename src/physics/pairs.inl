@@ -207,7 +207,10 @@ BILLOW_FORMULA Mask<T> was_modelled(Crossing<T> crossing, Corners<T> own_rest,
 template <class T>
 BILLOW_FORMULA Vec3<T> untangle(Vec3<T> p, Vec3<T> escapes, T weight, T h) {
   const T length = select(is_free(weight), h * T(recovery_speed), T(0.0F));
-  return mul_add(escapes, length * inverse_sqrt(dot(escapes, escapes) + T(0.01F)), p);
+  const Vec3<T> way = escapes * inverse_sqrt(dot(escapes, escapes) + T(0.01F));
+  // The clamp also stops what overflows in a cloth that is kilometres wide.
+  return mul_add(Vec3<T>{clamp(way.x, T(1.0F)), clamp(way.y, T(1.0F)), clamp(way.z, T(1.0F))},
+                 length, p);
 }
 
 // The guard. A few passes over the contacts cannot stop every blow, so the vertices of a pair that

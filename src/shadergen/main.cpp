@@ -66,7 +66,7 @@ std::string cloth_formulas() {
 
          PRINT_FORMULA(take_shift, point, start, weight, c) +
          PRINT_FORMULA(vertex_moments, p, v, weight, counted, c) +
-         PRINT_FORMULA(add_moments, a, b) + PRINT_FORMULA(fit_motion, sums, c) +
+         PRINT_FORMULA(add_moments, a, b) + PRINT_FORMULA(fit_motion, sums, heaped, c) +
          PRINT_FORMULA(begin_frame, p, v, weight, goal, motion, c) +
          PRINT_FORMULA(describe_triangle, x, hinges) + PRINT_FORMULA(add_corner, sum, corner) +
          PRINT_FORMULA(smooth_normal, sum) + PRINT_FORMULA(collider_at, collider, time, drift, c) +

@@ -77,6 +77,7 @@ void Cloth::update(const BodyDef& changed) {
   if (wants_guide(to) && to.worn_by.empty() && harness_.fitting() == nullptr)
     harness_.fit(fittings_, to);
   def_ = changed;
+  seat_.stage.contacts().wake();
   planned_for_ = 0;
   harness_.move_guide(true);
 }
@@ -262,6 +263,7 @@ void Cloth::drop_repeats() {
 
 // Gives where the held vertices' mean will be.
 std::optional<Point> Cloth::send_targets() {
+  if (pins_moved_ || !regripped_.empty()) seat_.stage.contacts().wake();
   drop_repeats();
   for (const std::uint32_t vertex : regripped_) {
     solver_.hold(seat_.slot, vertex, grabs_.contains(vertex) ? 0 : prepared_.start_weight(vertex),

@@ -149,6 +149,29 @@ bool ContactStage::pose(backend::ContactPart& part, SkinMotion motion, std::uint
   return jumped;
 }
 
+bool ContactStage::is_quiet(std::span<const physics::Collider<float>> colliders) {
+  constexpr physics::Vec3<float> zero{};
+  bool quiet = scene_.job.meeting != 0 && std::ranges::equal(colliders, last_colliders_) &&
+               std::ranges::all_of(colliders,
+                                   [&](const auto& collider) {
+                                     return collider.velocity == zero && collider.spin_rate == 0;
+                                   }) &&
+               std::ranges::all_of(scene_.parts, [](const auto& part) { return part.moved == 0; });
+  last_colliders_.assign(colliders.begin(), colliders.end());
+  last_constants_.resize(members_.size());
+  for (std::size_t i = 0; i < members_.size(); ++i) {
+    const physics::ClothStep<float>& now = members_[i].cloth->constants();
+    // A new length of frame changes most constants, and no force. Without gravity, slow cloth
+    // drifts.
+    const auto forces = [](const physics::ClothStep<float>& c) {
+      return std::tie(c.gravity, c.wind, c.gust_turns);
+    };
+    quiet &= forces(now) == forces(last_constants_[i]) && now.gravity != zero;
+    last_constants_[i] = now;
+  }
+  return quiet;
+}
+
 void ContactStage::step(std::span<const physics::Collider<float>> colliders) {
   if (members_.empty()) return;
   backend::ContactJob& job = scene_.job;
@@ -168,7 +191,9 @@ void ContactStage::step(std::span<const physics::Collider<float>> colliders) {
     // A joint that no vertex hangs on may have any matrix.
     const double volume = determinant(motion.to[obstacles_[i].hull->skin[0].joints[0]]);
     part.facing = volume < 0 ? -1 : 1;
-    part.root_friction = std::sqrt(std::get<ColliderDef>(collider.definition()).friction);
+    const float root_friction = std::sqrt(std::get<ColliderDef>(collider.definition()).friction);
+    // Tangents hold the old friction until the next look.
+    if (std::exchange(part.root_friction, root_friction) != root_friction) part.moved = 1;
     depth = std::max(depth, obstacles_[i].hull->depth * std::cbrt(std::abs(volume)));
     job.moved |= part.moved;
   }
@@ -184,6 +209,8 @@ void ContactStage::step(std::span<const physics::Collider<float>> colliders) {
   job.check_every = every(check_time);
   job.look_every = every(look_time);
   job.depth = jumped ? static_cast<float>(depth) : -1;
+  quiet_time_ = is_quiet(colliders) ? quiet_time_ + pace.substeps * pace.h : 0;
+  job.drowsy = quiet_time_ > backend::sleep_time ? 1 : 0;
   job.restarted = restarted_ ? 1 : 0;
   if (!solver_) solver_ = engine_.make_contacts(scene_);
   solver_->step(colliders);

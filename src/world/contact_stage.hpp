@@ -60,11 +60,15 @@ class ContactStage {
     restarted_ |= restarted;
   }
 
+  // A key has changed, or a pin or a grab has a new target.
+  void wake() { quiet_time_ = 0; }
+
   // Waits for the device.
   ContactReport report();
 
  private:
   void lay_out();
+  bool is_quiet(std::span<const physics::Collider<float>> colliders);
   // Puts the part's joints after the `joints` so far, and gives whether they jumped.
   bool pose(backend::ContactPart& part, SkinMotion motion, std::uint32_t& joints);
 
@@ -78,6 +82,10 @@ class ContactStage {
   // Not on the stack: a browser cannot wait, and fills it after report() has returned.
   backend::ContactCounts counts_{};
   Float3 origin_{};  // of contact space
+  // What the last frame had, and for how long that has not changed, s.
+  std::vector<physics::ClothStep<float>> last_constants_;
+  std::vector<physics::Collider<float>> last_colliders_;
+  double quiet_time_ = 0;
   bool disturbed_ = true;
   bool restarted_ = true;
 };

@@ -120,7 +120,7 @@ TEST_CASE("every garment hangs from its top, the same on both back ends") {
     const double collar = scale * highest(*mesh, 1) - 0.08 * height;
     const std::string keys = std::format(
         "scale = {}\npins.region = {{ min = [-99, {}, -99], max = [99, 99, 99] }}", scale, collar);
-    scratch.write("s.toml", "frames = 4\n" + garment(name, keys));
+    scratch.write("s.toml", "frames = 4\n" + garment(name, keys + "\nself_collision = false"));
     const Recording cpu = record("s.toml", "cpu");
     const double moved = farthest(cpu.first, cpu.last);
     CHECK(moved > 1e-3);

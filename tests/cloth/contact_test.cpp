@@ -1,4 +1,6 @@
 // Short scenes of contact: bad starts, mesh colliders, painted limits and the books.
+#include <functional>
+
 #include "cloth/contacts.hpp"
 
 namespace billow::test {
@@ -24,9 +26,11 @@ TEST_CASE("a cloth that starts through another is counted, and worked out of it 
   });
   for (const TestBackend& backend : backends()) {
     INFO(backend.name);
-    World world(std::vector<BodyDef>{ClothDef{.sheet_vertices = {12, 12}, .rotate = {0, 20, 0}, .gravity = {}},
-                                     ClothDef{.mesh = dented, .gravity = {}}},
-                backend.options);
+    World world(
+        std::vector<BodyDef>{
+            ClothDef{.sheet_vertices = {12, 12}, .rotate = {0, 20, 0}, .gravity = {}},
+            ClothDef{.mesh = dented, .gravity = {}}},
+        backend.options);
     const std::size_t at_first = count_crossings(cloths_of(world));
     for (int frame = 0; frame < 15; ++frame) {
       world.step(frame_time);
@@ -89,9 +93,11 @@ TEST_CASE("fast cloth does not pass an open mesh from either side") {
       ClothDef def = loose_sheet({0, 0.7F * above, 0});
       def.gravity = {0, -3000 * above, 0};
       def.substeps = 12;
-      World world(std::vector<BodyDef>{def, ColliderDef{.shape = Shape::mesh, .mesh = plate}}, backend.options);
+      World world(std::vector<BodyDef>{def, ColliderDef{.shape = Shape::mesh, .mesh = plate}},
+                  backend.options);
       world.step(frame_time, 4);
-      CHECK(centroid(world.positions(world.bodies()[0]))[1] * above == doctest::Approx(0.001).epsilon(0.1).scale(0));
+      CHECK(centroid(world.positions(world.bodies()[0]))[1] * above ==
+            doctest::Approx(0.001).epsilon(0.1).scale(0));
     }
   }
 }
@@ -100,10 +106,17 @@ TEST_CASE("cloth is carried out of a closed mesh, however it is wound") {
   for (const TestBackend& backend : backends()) {
     for (const bool inside_out : {false, true}) {
       INFO(backend.name, inside_out ? ", inside out" : "");
-      const ClothDef def{.sheet_size = {0.3F, 0.3F}, .sheet_vertices = {5, 5}, .translate = {0, 0.07F, 0}, .gravity = {}};
-      World world(std::vector<BodyDef>{def, ColliderDef{.shape = Shape::mesh, .mesh = octahedron({0.5F, 0.1F, 0.5F}, inside_out)}},
+      const ClothDef def{.sheet_size = {0.3F, 0.3F},
+                         .sheet_vertices = {5, 5},
+                         .translate = {0, 0.07F, 0},
+                         .gravity = {}};
+      World world(std::vector<BodyDef>{def, ColliderDef{.shape = Shape::mesh,
+                                                        .mesh = octahedron({0.5F, 0.1F, 0.5F},
+                                                                           inside_out)}},
                   backend.options);
-      const auto inside = [&] { return count_inside(world.positions(world.bodies()[0]), meshes_of(world)); };
+      const auto inside = [&] {
+        return count_inside(world.positions(world.bodies()[0]), meshes_of(world));
+      };
       const std::size_t at_first = inside();
       for (int frame = 0; frame < 12; ++frame) {
         world.step(frame_time);
@@ -121,9 +134,11 @@ TEST_CASE("a spike and a blade carry cloth between its vertices") {
   for (const TestBackend& backend : backends()) {
     for (const Float3 half : {Float3{0.01F, 0.3F, 0.01F}, Float3{0.002F, 0.3F, 3}}) {
       INFO(backend.name, ", ", half[2], " m long");
-      World world(std::vector<BodyDef>{loose_sheet({0.04F, 0.31F, 0.02F}),
-                                       ColliderDef{.shape = Shape::mesh, .mesh = octahedron(half), .friction = 5}},
-                  backend.options);
+      World world(
+          std::vector<BodyDef>{
+              loose_sheet({0.04F, 0.31F, 0.02F}),
+              ColliderDef{.shape = Shape::mesh, .mesh = octahedron(half), .friction = 5}},
+          backend.options);
       for (int frame = 0; frame < 15; ++frame) {
         world.step(frame_time);
         CHECK(count_crossings(cloths_of(world), meshes_of(world)) == 0);
@@ -138,9 +153,10 @@ TEST_CASE("a moving mesh lifts cloth and carries it along by friction") {
     INFO(backend.name);
     World world(backend.options);
     const Body cloth = world.add(loose_sheet({0, 0.001F, 0}));
-    const Body tray = world.add(ColliderDef{.shape = Shape::mesh,
-                                            .mesh = mesh_of({.sheet_size = {3, 3}, .sheet_vertices = {3, 3}}),
-                                            .velocity = {0.5F, 1, 0}});
+    const Body tray =
+        world.add(ColliderDef{.shape = Shape::mesh,
+                              .mesh = mesh_of({.sheet_size = {3, 3}, .sheet_vertices = {3, 3}}),
+                              .velocity = {0.5F, 1, 0}});
     world.step(frame_time, 10);
     const auto [x, y, z] = centroid(world.velocities(cloth));
     CHECK(x == doctest::Approx(0.5).epsilon(0.02));
@@ -156,12 +172,18 @@ TEST_CASE("no vertex leaves its painted distance, and a weight of 0 is plain ski
   std::vector<float> weights;
   for (std::size_t i = 1; i < skirt->positions.size(); i += 3)
     weights.push_back(std::clamp((1 - skirt->positions[i]) * 2, 0.0F, 1.0F));
-  ClothDef painted{.mesh = skirt, .worn_by = "figure", .max_distance = 0.03F, .distance_weights = weights,
+  ClothDef painted{.mesh = skirt,
+                   .worn_by = "figure",
+                   .max_distance = 0.03F,
+                   .distance_weights = weights,
                    .self_collision = false};
   ClothDef skinned = painted;
   skinned.max_distance = 0;
-  const ColliderDef figure{.shape = Shape::mesh, .mesh = builtin_mesh("figure", 0), .name = "figure",
-                           .clip = "Run", .solid = false};
+  const ColliderDef figure{.shape = Shape::mesh,
+                           .mesh = builtin_mesh("figure", 0),
+                           .name = "figure",
+                           .clip = "Run",
+                           .solid = false};
   for (const TestBackend& backend : backends()) {
     INFO(backend.name);
     World world(std::vector<BodyDef>{painted, skinned, figure}, backend.options);
@@ -172,7 +194,8 @@ TEST_CASE("no vertex leaves its painted distance, and a weight of 0 is plain ski
       const std::vector<float> held = world.positions(world.bodies()[1]);
       double excess = -1;
       for (std::size_t i = 0; i < free.size(); i += 3) {
-        const double off = std::hypot(free[i] - held[i], free[i + 1] - held[i + 1], free[i + 2] - held[i + 2]);
+        const double off =
+            std::hypot(free[i] - held[i], free[i + 1] - held[i + 1], free[i + 2] - held[i + 2]);
         excess = std::max(excess, off - 0.03 * weights[i / 3]);
         farthest = std::max(farthest, off);
       }
@@ -189,7 +212,36 @@ TEST_CASE("a backstop carries cloth that would sink behind its skinned shape") {
     def.backstop = 0.02F;
     World world(std::vector<BodyDef>{def}, backend.options);
     world.step(frame_time, 10);
-    CHECK(centroid(world.positions(world.bodies()[0]))[1] == doctest::Approx(-0.02).epsilon(1e-3).scale(0));
+    CHECK(centroid(world.positions(world.bodies()[0]))[1] ==
+          doctest::Approx(-0.02).epsilon(1e-3).scale(0));
+  }
+}
+
+TEST_CASE("cloth at rest on cloth goes to sleep, and any change wakes it") {
+  for (const TestBackend& backend : backends()) {
+    INFO(backend.name);
+    ClothDef lower{
+        .sheet_vertices = {4, 4}, .translate = {0, 0.005F, 0}, .thickness = 0.01F, .substeps = 3};
+    ClothDef upper = lower;
+    upper.scale = 0.5F;
+    upper.translate[1] = 0.015F;
+    World world(std::vector<BodyDef>{upper, lower, ColliderDef{}}, backend.options);
+    const Body top = world.bodies()[0];
+    const auto wakes = [&](const std::function<void()>& change) {
+      world.reset();
+      world.step(0.05, 16);
+      CHECK(top_speed(world) == 0);
+      change();
+      world.step(0.05);
+      return top_speed(world) > 0.05;
+    };
+    CHECK_FALSE(wakes([] {}));
+    CHECK(wakes([&] { world.grab(top, 0, {-0.25F, 0.1F, -0.25F}); }));
+    CHECK(
+        wakes([&] { world.write(top, 0, std::vector{-0.25F, 0.015F, -0.25F, 0.0F, 2.0F, 0.0F}); }));
+    CHECK(wakes([&] { world.set(world.bodies()[2], "solid", false); }));
+    world.set(world.bodies()[2], "solid", true);
+    CHECK(wakes([&] { world.set(top, "gravity", std::vector{0.0, 9.0, 0.0}); }));
   }
 }
 
@@ -214,7 +266,8 @@ TEST_CASE("contact gives the same bits at any thread count") {
                                .translate = {0, 0.102F + 0.003F * layer, 0},
                                .substeps = 6});
   }
-  defs.emplace_back(ColliderDef{.shape = Shape::mesh, .mesh = octahedron({0.5F, 0.1F, 0.5F}), .spin = {0, 90, 0}});
+  defs.emplace_back(ColliderDef{
+      .shape = Shape::mesh, .mesh = octahedron({0.5F, 0.1F, 0.5F}), .spin = {0, 90, 0}});
   std::vector<float> first;
   for (const int threads : {1, 2, 5}) {
     World world(defs, {.backend = Backend::cpu, .threads = threads});

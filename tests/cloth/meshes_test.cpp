@@ -208,6 +208,7 @@ TEST_CASE("cloths that step together give the bits that each gives alone") {
       for (const int substeps : {5, 11, 3, 8}) {
         defs.emplace_back(ClothDef{.sheet_vertices = {side, side},
                                    .pins = {0, side - 1},
+                                   .self_collision = false,
                                    .fabric = static_cast<FabricPreset>(substeps % 7),
                                    .wind = {0, 0, 0.5F * substeps},
                                    .substeps = substeps});
@@ -233,7 +234,8 @@ TEST_CASE("the report says what is delivered, and names a likely scale") {
   const ClothReport jersey = world.report(world.add(ClothDef{.fabric = FabricPreset::jersey}));
   CHECK(jersey.stretch == fabric_of({.fabric = FabricPreset::jersey}).stretch);
   CHECK(jersey.warnings.empty());
-  const ClothReport hurried = world.report(world.add(ClothDef{.bend = 1.0F, .substeps = 2}));
+  const ClothReport hurried =
+      world.report(world.add(ClothDef{.self_collision = false, .bend = 1.0F, .substeps = 2}));
   CHECK(hurried.substeps == 2);
   CHECK(hurried.stretch.warp < 5);
   CHECK(hurried.bend < 1e-4);

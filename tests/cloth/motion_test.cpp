@@ -47,6 +47,7 @@ TEST_CASE("damping spares free fall and spin, and slows everything else at its r
     World world(backend.options);
     ClothDef def = small_sheet();
     def.damping = 3;
+    def.self_collision = false;
     const Body spinning = world.add(def);
     set_velocities(world, spinning, [](float x, float, float z) { return Float3{1 + z, 0, -x}; });
     def.gravity = {};
@@ -74,6 +75,7 @@ TEST_CASE("a sheet falls at the terminal speed of a flat plate, and a slanted on
     ClothDef def = small_sheet();
     def.air = 1.2F;
     def.density = 0.2F;
+    def.self_collision = false;
     const Body falling = world.add(def);
     def.gravity = {};
     def.wind = {0, 0, 2};

@@ -78,21 +78,26 @@ TEST_CASE("a sheet that is crumpled in free flight keeps its momentum") {
     INFO(backend.name);
     constexpr int side = 14;
     World world(backend.options);
-    const Body sheet =
-        world.add(ClothDef{.sheet_vertices = {side, side}, .thickness = 0.01F, .air = 0.0F, .gravity = {}});
+    const Body sheet = world.add(ClothDef{.sheet_vertices = {side, side},
+                                          .bend = 1e-6F,
+                                          .thickness = 0.02F,
+                                          .air = 0.0F,
+                                          .gravity = {}});
     std::vector<float> state = state_of(world, sheet);
     Random random(1);
     for (std::size_t i = 0; i < state.size(); i += 6) {
-      state[i + 3] = 2 - 3 * state[i];
-      state[i + 4] = random.between(-0.5, 0.5);
-      state[i + 5] = -3 * state[i + 2];
+      state[i + 3] = 2 - 5 * state[i];
+      state[i + 4] = random.between(-1, 1);
+      state[i + 5] = -5 * state[i + 2];
     }
     world.write(sheet, 0, state);
     // The border's vertices weigh half, and the corners a quarter.
     const auto mean_velocity = [&] {
       const std::vector<float> v = world.velocities(sheet);
       std::vector<double> mean(3);
-      const auto weight = [](std::size_t k) { return (k % (side - 1) == 0 ? 0.5 : 1) / (side - 1); };
+      const auto weight = [](std::size_t k) {
+        return (k % (side - 1) == 0 ? 0.5 : 1) / (side - 1);
+      };
       for (std::size_t i = 0; i < v.size(); ++i)
         mean[i % 3] += v[i] * weight(i / 3 % side) * weight(i / 3 / side);
       return mean;
@@ -175,7 +180,10 @@ TEST_CASE("a walking figure does not poke through its clothes") {
   const SharedMesh skirt = builtin_mesh("skirt", 1);
   const std::vector<BodyDef> defs{
       ClothDef{.mesh = skirt, .pin_region = Region{-1, 1.059F, -1, 1, 2, 1}, .worn_by = "figure"},
-      ColliderDef{.shape = Shape::mesh, .mesh = builtin_mesh("figure", 1), .name = "figure", .clip = "Walk"}};
+      ColliderDef{.shape = Shape::mesh,
+                  .mesh = builtin_mesh("figure", 1),
+                  .name = "figure",
+                  .clip = "Walk"}};
   for (const TestBackend& backend : backends()) {
     INFO(backend.name);
     World world(defs, backend.options);

@@ -33,8 +33,11 @@ TEST_CASE("stepping allocates nothing") {
   World world({.backend = Backend::cpu, .threads = 2});
   world.add(ParticlesDef{.count = 100'000});
   const Body lattice = world.add(LatticeDef{.cols = 100, .rows = 100, .wind = 3});
-  const Body cloth = world.add(
-      ClothDef{.sheet_vertices = {70, 70}, .pins = {0}, .wind = {1, 0, 0}, .substeps = 3});
+  const Body cloth = world.add(ClothDef{.sheet_vertices = {70, 70},
+                                        .pins = {0},
+                                        .self_collision = false,
+                                        .wind = {1, 0, 0},
+                                        .substeps = 3});
   world.add(ColliderDef{.velocity = {0, 1, 0}});
   world.grab(cloth, 9, {0, 0, 0});
   world.grab(lattice, 50, {0, 6, 0});

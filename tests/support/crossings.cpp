@@ -31,8 +31,8 @@ double volume(const Vector& apex, const Vector& p, const Vector& q, const Vector
 bool pierces(const Vector& p, const Vector& q, const Triangle& t) {
   if (std::ranges::find(t, p) != t.end() || std::ranges::find(t, q) != t.end()) return false;
   if (volume(p, t[0], t[1], t[2]) * volume(q, t[0], t[1], t[2]) >= 0) return false;
-  const auto [least, most] = std::minmax(
-      {volume(p, q, t[0], t[1]), volume(p, q, t[1], t[2]), volume(p, q, t[2], t[0])});
+  const auto [least, most] =
+      std::minmax({volume(p, q, t[0], t[1]), volume(p, q, t[1], t[2]), volume(p, q, t[2], t[0])});
   return least > 0 || most < 0;
 }
 
@@ -97,7 +97,8 @@ std::size_t count_within(const std::vector<const Boxed*>& boxes, Vector low, Vec
       bool meet = within_sides || own.side != other->side;
       for (int k = 0; k < 3 && meet; ++k) {
         const double corner = std::max(own.low[k], other->low[k]);
-        meet = corner <= std::min(own.high[k], other->high[k]) && corner >= low[k] && corner < high[k];
+        meet =
+            corner <= std::min(own.high[k], other->high[k]) && corner >= low[k] && corner < high[k];
       }
       if (meet) count += count_between(own, *other);
     }

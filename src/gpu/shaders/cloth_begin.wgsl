@@ -10,7 +10,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
   let c = cloths[slot];
   let first = header_at(slot, MOTION);
   let motion = RigidMotion(state[first].xyz, state[first + 1u].xyz, state[first + 2u].xyz,
-                           state[first + 3u].xyz);
+                           state[first + 3u].xyz, state[first].w);
   let p = state[state_at(slot, POSITION, at.y)];
   var goal = vec3f();
   if (!is_free(p.w)) {

@@ -24,6 +24,9 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     point = take_shift(confine(pushed, slot, vertex, v.w, 0.0, c), p.xyz, p.w, c);
     state[state_at(slot, VELOCITY, vertex)] = vec4f(point.velocity, v.w);
     share_travel(point, slot, vertex, c);
+    if (v.w + 1.0 == c.substeps) {
+      state[header_at(slot, MOTION + 1u)].w = 1.0;
+    }
   }
   let leader = (u32(guard_rank(point, take_shift(pushed, p.xyz, p.w, c), p.w)) << POINT_BITS) | own;
   atomicStore(&sums[sum_at(LINKS, own)], leader);

@@ -42,6 +42,19 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
   let own = 16u * u32(c.member.first_block) + vertex;
   let start = state[state_at(slot, POSITION, vertex)];
   let v = state[state_at(slot, VELOCITY, vertex)];
+  if (ENDS == 0) {
+    let asleep = meet.drowsy != 0u && header_number(AGE) > SLEEP_TIME && (header(PAIRS) | header(BUMPS)) != 0u;
+    if (own == 0u) {
+      atomicStore(&sums[ASLEEP], u32(asleep));
+    }
+    // Shaders leave alone a cloth that has taken all its substeps.
+    if (asleep) {
+      state[state_at(slot, VELOCITY, vertex)] = vec4f(0.0, 0.0, 0.0, c.substeps);
+      return;
+    }
+  } else if (v.w >= c.substeps) {
+    return;
+  }
   var point = Moving(start.xyz, v.xyz, vec3f());
   if (ENDS != 0) {
     point = end_substep(slot, vertex, own, start, v, c);

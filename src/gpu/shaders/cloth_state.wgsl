@@ -9,7 +9,7 @@
 @group(0) @binding(2) var<storage, read_write> state: array<vec4f>;
 
 const DRIFT = 0u;   // how far the cloth's origin has moved
-const MOTION = 1u;  // the four vectors of a RigidMotion
+const MOTION = 1u;  // the four vectors of a RigidMotion; w of two: heaped in the last frame, and in this
 
 const POSITION = 0u;  // w: the weight
 const VELOCITY = 1u;  // w: substeps taken

@@ -69,7 +69,7 @@ fn tally() {
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let first = invocation(id, groups);
   let pairs = min(header(PAIRS), room.pairs);
-  let end = pairs + min(header(BUMPS), room.bumps);
+  let end = (1u - header(ASLEEP)) * (pairs + min(header(BUMPS), room.bumps));
   let tangles = header(CROSSINGS) != 0u;
   for (var i = first; i < end; i += groups.x * WORKGROUP_SIZE) {
     if (i < pairs) {

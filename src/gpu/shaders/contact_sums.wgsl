@@ -21,7 +21,8 @@ const TAKEN = 15u;    // substeps in this frame
 const AGE = 16u;      // of the search, as a float's bits
 const HORIZON = 17u;  // likewise
 const SOLVED = 18u;   // 1 if any contact took part in this substep
-const GUARDING = 19u;  // a flag for each pass of the guard, which is set if it must run
+const ASLEEP = 19u;
+const GUARDING = 20u;  // a flag for each pass of the guard, which is set if it must run
 
 // Then three planes with four words for each point.
 const PUSH = 0u;    // x, y, z and the load
