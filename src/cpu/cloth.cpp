@@ -180,11 +180,17 @@ class Cloths final : public backend::ClothSolver {
 
 #include "cpu/contact_tree.inl"
 
+#include "cpu/batches.inl"
+#include "cpu/contact_courses.inl"
+#include "cpu/contact_examine.inl"
 #include "cpu/contact_search.inl"
 
 #include "cpu/contact_meshes.inl"
 
+#include "cpu/contact_pairs.inl"
 #include "cpu/contact_solve.inl"
+
+#include "cpu/contact_guard.inl"
 
 #include "cpu/contact_frame.inl"
 

@@ -78,7 +78,8 @@ class Frame {
   void substep(int done, std::span<const Collider<float>> colliders, Meetings* meetings) {
     for (const Runner& r : runners_) place_colliders(colliders, *r.cloth, done, r.work->colliders);
     for_patches([&](const Runner& r, const PatchLayout& patch, Record* scratch) {
-      substep_patch(*r.layout, *r.cloth, patch, Substep(*r.cloth, *r.work, done, meetings), scratch);
+      substep_patch(*r.layout, *r.cloth, patch, Substep(*r.cloth, *r.work, done, meetings),
+                    scratch);
     });
   }
 

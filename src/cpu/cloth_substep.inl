@@ -5,8 +5,7 @@ struct BlockMarks {
   std::array<bool, 2> has_tangent;
   bool tangled;
   bool paired;  // in a listed pair or under a bump, so its substep ends only after those are solved
-  bool touched;  // by a contact in this substep
-  bool guarded;
+  bool guarded;  // a vertex has a leader in this substep
 };
 
 // What member cloths share with the contact solver. Blocks and records count through all members.
@@ -14,13 +13,19 @@ struct Meetings {
   Records points;   // where the substep started, in contact space, and the inverse mass
   Records travels;  // in this substep, and the load
   Records pushes;   // from contacts, since the vertex was last confined
-  std::vector<std::uint32_t> leaders;  // by point: the leader's rank and point, or `none`
+  std::vector<std::uint32_t> leaders;  // by point: the point whose travel it takes
   std::vector<BlockMarks> marks;
-  std::vector<StoredLanes> ranks;
+  std::vector<StoredLanes> ranks;  // for the guard, of paired blocks
   std::vector<std::array<Stored<Tangent>, 2>> tangents;
   Records escapes;                 // and 1 for a tangled vertex
   std::array<Records, 2> skinned;  // at the start and the end of the frame
 };
+
+// Where a member's blocks start among those of all members.
+std::size_t first_shared_block(const Instance& cloth) {
+  return static_cast<std::size_t>(cloth.constants.member.first_block) *
+         (prepare::vertex_block / lane_count);
+}
 
 struct Substep {
   Substep(const Instance& cloth, Workspace& work, int done, Meetings* meetings)
@@ -28,8 +33,7 @@ struct Substep {
         next(work.ahead[(done + 1) % 2].data()),
         colliders(work.colliders),
         meetings(meetings),
-        first_block(static_cast<std::size_t>(cloth.constants.member.first_block) *
-                    (prepare::vertex_block / lane_count)),
+        first_block(first_shared_block(cloth)),
         time(static_cast<float>(done) * cloth.constants.h),
         end(static_cast<float>(done + 1) / cloth.constants.substeps),
         ends_round((done + 1) % static_cast<int>(cloth.constants.round) == 0 ||
@@ -122,11 +126,10 @@ HWY_INLINE void end_substep(VertexBlock& block, Record* next, Moving<Lanes> vert
   store_records(next, {position_after(p, v, ends_round ? step.look_ahead : step.h), weight});
 }
 
-void substep_patch(const Layout& layout, Instance& cloth, const PatchLayout& patch,
-                   const Substep substep, Record* local) {
-  // Corrections are often smaller than a position's last bit, so they are summed in a frame that
-  // starts within the patch.
-  const Record* own = substep.ahead + std::size_t{patch.first_block} * lane_count;
+// Copies where a patch and its halo are heading, and gives the origin that they are measured from.
+// Corrections are often smaller than a position's last bit, so that lies within the patch.
+HWY_INLINE Record localize(const PatchLayout& patch, const Record* ahead, Record* local) {
+  const Record* own = ahead + std::size_t{patch.first_block} * lane_count;
   const std::size_t owned = std::size_t{patch.end_block - patch.first_block} * lane_count;
   Record origin = own[(owned - lane_count) / 2];
   origin.numbers[3] = 0;
@@ -137,51 +140,69 @@ void substep_patch(const Layout& layout, Instance& cloth, const PatchLayout& pat
   }
   Record* halo = local + patch.halo_start;
   for (const std::uint32_t vertex : patch.halo) {
-    hn::Store(hn::Sub(hn::Load(RecordTag(), substep.ahead[vertex].numbers.data()),
+    hn::Store(hn::Sub(hn::Load(RecordTag(), ahead[vertex].numbers.data()),
                       hn::Load(RecordTag(), origin.numbers.data())),
               RecordTag(), (halo++)->numbers.data());
   }
   *halo = {};
+  return origin;
+}
 
+HWY_INLINE Moving<Lanes> pull_tethers(Moving<Lanes> vertex,
+                                      const std::array<TetherVector, 2>& tethers,
+                                      const Record* ahead, const ClothStep<Lanes>& step) {
+  for (const TetherVector& tether : tethers) {
+    if (!tether.needed) continue;
+    const Lanes3 anchor = tether.one_anchor ? spread_record(ahead[tether.anchors[0] / place_of(1)])
+                                            : gather(ahead, tether.anchors).vector;
+    vertex = pull_tether(vertex, anchor, tether.lengths.load(), step);
+  }
+  return vertex;
+}
+
+// Leaves a paired block to the contact solver. `start` has the weight, and `rescued` is where
+// colliders have carried it. Both are in contact space.
+HWY_INLINE void hand_over(Meetings& meetings, std::size_t block, Tagged<Lanes> start,
+                          Lanes3 rescued, Lanes3 velocity, const ClothStep<Lanes>& step) {
+  store_records(meetings.points.data() + block * lane_count,
+                {start.vector, start.tag * step.member.lightness});
+  store_records(meetings.travels.data() + block * lane_count,
+                {position_after(rescued - start.vector, velocity, step.h), Lanes(0.0F)});
+}
+
+void substep_patch(const Layout& layout, Instance& cloth, const PatchLayout& patch,
+                   const Substep substep, Record* local) {
+  const Record origin = localize(patch, substep.ahead, local);
   stretch_elements(patch.elements, local, cloth.constants.compliance);
 
   const ClothStep<Lanes> step = spread(cloth.constants);
   const Lanes3 offset = contact_offset(spread(cloth.drift), step);
+  Meetings* meetings = substep.meetings;
   for (std::size_t b = patch.first_block; b < patch.end_block; ++b, local += lane_count) {
     VertexBlock& block = cloth.blocks[b];
     auto [p, weight] = block.position.load();
     const Lanes3 v = block.velocity.load();
-    Moving<Lanes> vertex{
+    Moving<Lanes> pulled{
         p, v, load_records(local).vector - (position_after(p, v, step.h) - spread_record(origin))};
-    for (std::size_t i = 0; i < 2 && !layout.tethers.empty(); ++i) {
-      const TetherVector& tether = layout.tethers[b][i];
-      if (!tether.needed) continue;
-      const Lanes3 anchor = tether.one_anchor
-                                ? spread_record(substep.ahead[tether.anchors[0] / place_of(1)])
-                                : gather(substep.ahead, tether.anchors).vector;
-      vertex = pull_tether(vertex, anchor, tether.lengths.load(), step);
-    }
+    if (!layout.tethers.empty())
+      pulled = pull_tethers(pulled, layout.tethers[b], substep.ahead, step);
     const std::size_t shared = substep.first_block + b;
-    const BlockMarks marks = substep.meetings ? substep.meetings->marks[shared] : BlockMarks{};
-    if (marks.tangled)
-      vertex.position = p =
-          untangle(p, load_records(substep.meetings->escapes.data() + shared * lane_count).vector,
-                   weight, step.h);
-    const Moving<Lanes> unconfined = take_shift(vertex, p, weight, step);
-    vertex = take_shift(confine(vertex, cloth, b, substep, 1, offset, step), p, weight, step);
+    const BlockMarks marks = meetings != nullptr ? meetings->marks[shared] : BlockMarks{};
+    if (marks.tangled) {
+      const Lanes3 escapes = load_records(meetings->escapes.data() + shared * lane_count).vector;
+      pulled.position = p = untangle(p, escapes, weight, step.h);
+    }
+    const Moving<Lanes> vertex =
+        take_shift(confine(pulled, cloth, b, substep, 1, offset, step), p, weight, step);
     if (!marks.paired) {
       end_substep(block, substep.next + b * lane_count, vertex, weight, substep.ends_round, step);
       continue;
     }
     block.position.store({vertex.position, weight});
     block.velocity.store(vertex.velocity);
-    store_records(substep.meetings->points.data() + shared * lane_count,
-                  {p + offset, weight * step.member.lightness});
-    store_records(
-        substep.meetings->travels.data() + shared * lane_count,
-        {position_after((vertex.position + offset) - (p + offset), vertex.velocity, step.h),
-         Lanes(0.0F)});
-    substep.meetings->ranks[shared].store(guard_rank(vertex, unconfined, weight));
+    hand_over(*meetings, shared, {p + offset, weight}, vertex.position + offset, vertex.velocity,
+              step);
+    meetings->ranks[shared].store(guard_rank(vertex, take_shift(pulled, p, weight, step), weight));
   }
 }
 
@@ -192,11 +213,13 @@ void push_patch(Instance& cloth, const PatchLayout& patch, const Substep substep
   Meetings& meetings = *substep.meetings;
   for (std::size_t b = patch.first_block; b < patch.end_block; ++b) {
     const std::size_t shared = substep.first_block + b;
-    if (!meetings.marks[shared].touched) continue;
+    if (!meetings.marks[shared].paired) continue;
+    Record* travels = meetings.travels.data() + shared * lane_count;
+    const Lanes load = load_records(travels).tag;
+    if (none_of(load > Lanes(0.0F))) continue;
     std::atomic_ref(cloth.heaped).store(1, std::memory_order_relaxed);
     VertexBlock& block = cloth.blocks[b];
     Record* pushes = meetings.pushes.data() + shared * lane_count;
-    Record* travels = meetings.travels.data() + shared * lane_count;
     const auto [p, weight] = block.position.load();
     const auto [start, lightness] = load_records(meetings.points.data() + shared * lane_count);
     const Moving<Lanes> pushed{p, block.velocity.load(), load_records(pushes).vector * lightness};
@@ -204,8 +227,7 @@ void push_patch(Instance& cloth, const PatchLayout& patch, const Substep substep
     const Moving<Lanes> vertex =
         take_shift(confine(pushed, cloth, b, substep, 0, offset, step), p, weight, step);
     block.velocity.store(vertex.velocity);
-    store_records(travels, {position_after((p + offset) - start, vertex.velocity, step.h),
-                            load_records(travels).tag});
+    store_records(travels, {position_after((p + offset) - start, vertex.velocity, step.h), load});
     meetings.ranks[shared].store(guard_rank(vertex, take_shift(pushed, p, weight, step), weight));
   }
 }
@@ -221,7 +243,6 @@ void end_patch(Instance& cloth, const PatchLayout& patch, const Substep substep)
     VertexBlock& block = cloth.blocks[b];
     const auto [p, weight] = block.position.load();
     Moving<Lanes> vertex{p, block.velocity.load(), {}};
-    marks.touched = false;
     if (std::exchange(marks.guarded, false)) {
       Places<std::uint32_t> leaders;
       for (std::size_t i = 0; i < lane_count; ++i) {

@@ -16,13 +16,20 @@ class Contacts final : public backend::ContactSolver {
                   .skinned = {Records(job_.skinned), Records(job_.skinned)}},
         leaves_(scene, 0, job_.cloths, job_.cloth_triangles),
         skins_(scene),
-        pairs_(tasks, scene, leaves_),
+        courses_(scene),
+        search_(tasks, scene, leaves_, courses_),
         meshes_(tasks, scene),
-        list_(tasks, meetings_),
+        pairs_(meetings_.marks.size()),
+        list_(tasks, pairs_, meetings_),
+        guard_(pairs_, meetings_),
         bumps_(tasks.concurrency()) {
     std::iota(meetings_.leaders.begin(), meetings_.leaders.end(), 0);
     meetings_.ranks.resize(meetings_.marks.size());
-    if (job_.meshes > 0) meetings_.tangents.resize(meetings_.marks.size());
+    if (job_.meshes > 0) {
+      meetings_.tangents.resize(meetings_.marks.size());
+      // Now, as tasks must not throw. A triangle has at most one for each corner.
+      for (auto& bumps : bumps_) bumps.reserve(std::size_t{3} * job_.cloth_triangles);
+    }
     workspaces_.reserve(job_.cloths);
     for (const backend::ContactBody& body : std::span(scene.bodies).first(job_.cloths)) {
       auto& group = static_cast<Cloths&>(*body.solver);
@@ -32,7 +39,7 @@ class Contacts final : public backend::ContactSolver {
   }
 
   void step(std::span<const Collider<float>> colliders) override {
-    if (job_.drowsy != 0 && age_ > backend::sleep_time && !list_.empty()) {
+    if (job_.drowsy != 0 && courses_.elapsed() > backend::sleep_time && !list_.empty()) {
       for (const Runner& runner : frame_.runners()) {
         for (VertexBlock& block : runner.cloth->blocks) block.velocity = {};
       }
@@ -46,100 +53,70 @@ class Contacts final : public backend::ContactSolver {
       const auto index = static_cast<int>(done);
       frame_.drive(index);
       const bool looks = job_.meshes > 0 && done % job_.look_every == 0 && look_is_stale();
-      const bool searches = done % job_.check_every == 0 && search_is_stale(done);
       if (looks) look(done);
-      if (searches) search();
-      if (looks || searches) list_.mark_paired_blocks();
+      const bool searched = done % job_.check_every == 0 && search_if_stale(done);
+      if (looks || searched) list_.update();
       if (done == 0 && job_.restarted != 0) {
         counts_.start_crossings = counts_.crossings;
         counts_.start_sunken = counts_.sunken;
       }
       frame_.substep(index, colliders, &meetings_);
       if (!list_.empty()) solve(index);
-      age_ += job_.h;
+      courses_.pass_time(job_.h);
     }
   }
 
   void count(backend::ContactCounts& out) override { out = counts_; }
 
  private:
-  [[nodiscard]] static std::size_t first_block(const Instance& cloth) {
-    return static_cast<std::size_t>(cloth.constants.member.first_block) *
-           (prepare::vertex_block / lane_count);
-  }
+  // When one vertex in this many strays, the courses reach too far, and all are renewed.
+  static constexpr std::uint32_t many_strays = 10;
+  // So they are after a lull, or vertices that creep would take turns to keep a heap awake.
+  static constexpr float long_lull = 0.05F;  // s
 
-  bool search_is_stale(std::uint32_t done) {
-    if (done == 0 && job_.depth >= 0) return true;
-    if (job_.meeting == 0) return false;
-    return counts_.crossings > 0 ||
-           std::ranges::any_of(frame_.runners(),
-                               [&](const Runner& runner) { return strays(*runner.cloth); });
+  bool search_if_stale(std::uint32_t done) {
+    const bool jumped = done == 0 && job_.depth >= 0;
+    const std::size_t strays = jumped ? job_.points : courses_.count_strays(frame_.runners());
+    if (strays == 0 && !untangling_) return false;
+    const bool all = strays > job_.points / many_strays || courses_.elapsed() > long_lull;
+    courses_.renew(frame_, all, meetings_.escapes.data());
+    search();
+    return true;
   }
 
   bool look_is_stale() {
     return job_.moved != 0 || std::ranges::any_of(frame_.runners(), [&](const Runner& runner) {
-             return meshes_.has_moved(*runner.cloth, first_block(*runner.cloth),
+             return meshes_.has_moved(*runner.cloth, first_shared_block(*runner.cloth),
                                       job_.h * static_cast<float>(job_.look_every));
            });
   }
 
-  bool strays(const Instance& cloth) {
-    const ClothStep<Lanes> step = spread(cloth.constants);
-    const Lanes3 offset = contact_offset(spread(cloth.drift), step);
-    // Where it will be when it is next checked.
-    const float wait = job_.h * static_cast<float>(job_.check_every);
-    std::size_t first = first_block(cloth) * lane_count;
-    for (const VertexBlock& block : cloth.blocks) {
-      const auto [from, counted] = load_records(pairs_.from() + first);
-      const Lanes3 p =
-          position_after(block.position.load().vector + offset, block.velocity.load(), Lanes(wait));
-      if (!none_of(has_strayed(p, from, load_records(pairs_.to() + first).vector,
-                               Lanes((age_ + wait) / horizon_), step.member.slack))) {
-        return true;
-      }
-      first += lane_count;
-    }
-    return false;
-  }
-
-  void set_course(const Instance& cloth, const PatchLayout& patch) {
-    const Lanes3 offset = contact_offset(spread(cloth.drift), spread(cloth.constants));
-    for (std::size_t b = patch.first_block; b < patch.end_block; ++b) {
-      const std::size_t first = (first_block(cloth) + b) * lane_count;
-      const Lanes3 p = cloth.blocks[b].position.load().vector + offset;
-      store_records(pairs_.from() + first, {p, Lanes(0.0F)});
-      store_records(
-          pairs_.to() + first,
-          {position_after(p, cloth.blocks[b].velocity.load(), Lanes(horizon_)), Lanes(0.0F)});
-    }
-  }
-
   void search() {
-    horizon_ =
-        first_lane(Vec2<Lanes>{next_horizon(Lanes(std::exchange(age_, 0.0F)),
-                                            Lanes(job_.h * static_cast<float>(job_.check_every))),
-                               Lanes(0.0F)})
-            .x;
-    frame_.for_patches([&](const Runner& runner, const PatchLayout& patch, Record*) {
-      set_course(*runner.cloth, patch);
-    });
-    const std::span<const Findings> findings = pairs_.run();
+    const std::span<const Findings> findings = search_.run();
+    find_escapes(findings);
+    pairs_.replace(findings, search_);
+    if (counts_.crossings > 0) pairs_.loosen(meetings_.escapes.data());
+    counts_.pairs = pairs_.count();
+    counts_.overflows += std::ranges::any_of(findings, &Findings::overflowed) ? 1 : 0;
+  }
+
+  // Tangled vertices get new courses for every search, so it finds all their crossings again.
+  void find_escapes(std::span<const Findings> findings) {
     for (std::size_t block = 0; block < meetings_.marks.size(); ++block) {
       if (std::exchange(meetings_.marks[block].tangled, false))
         std::fill_n(meetings_.escapes.data() + block * lane_count, lane_count, Record{});
     }
     counts_.crossings = 0;
+    untangling_ = false;
     for (const Findings& found : findings) {
       for (const FoundCrossing& crossing : found.crossings) add_escapes(crossing);
     }
-    list_.set_pairs(findings);
-    if (counts_.crossings > 0) list_.loosen(meetings_.escapes.data());
-    counts_.pairs = list_.pair_count();
-    counts_.overflows += std::ranges::any_of(findings, &Findings::overflowed) ? 1 : 0;
   }
 
   void add_escapes(const FoundCrossing& found) {
-    const auto& [is_found, along, face, escape] = found.crossing;
+    const float along = found.crossing.along;
+    const Vec3<float> face = found.crossing.shares;
+    const Vec3<float> escape = found.modelled ? Vec3<float>{} : found.crossing.escape;
     const std::array shares{1 - along, along, -face.x, -face.y, -face.z};
     for (std::size_t i = 0; i < shares.size(); ++i) {
       const std::size_t point = found.places[i] / place_of(1);
@@ -148,6 +125,7 @@ class Contacts final : public backend::ContactSolver {
              sum[2] + escape.z * shares[i], 1};
       meetings_.marks[point / lane_count].tangled = true;
     }
+    untangling_ |= !found.modelled;
     counts_.crossings += found.counts ? 1 : 0;
   }
 
@@ -157,24 +135,28 @@ class Contacts final : public backend::ContactSolver {
     const auto substeps = static_cast<float>(job_.substeps);
     const Look<float> span{begin * job_.h, (end - begin) * job_.h};
     if (job_.moved != 0) meshes_.bound(meetings_.skinned, begin / substeps, end / substeps);
+    look_from_vertices(span);
+    look_from_faces(span);
+  }
+
+  void look_from_vertices(Look<float> span) {
     std::atomic<std::uint32_t> sunken = 0;
     share_out(tasks_, meetings_.marks.size(), 256 / lane_count,
               [&](std::size_t first, std::size_t last, int) {
                 for (const Runner& runner : frame_.runners()) {
-                  const std::size_t own = first_block(*runner.cloth);
+                  const std::size_t own = first_shared_block(*runner.cloth);
                   for (std::size_t block = std::max(first, own);
                        block < std::min(last, own + runner.cloth->blocks.size()); ++block) {
                     sunken += meshes_.look_from_block(*runner.cloth, block - own, block,
-                                                      pairs_.rest(), span, meetings_);
+                                                      search_.rest(), span, meetings_);
                   }
                 }
               });
     counts_.sunken = sunken;
-    for (std::vector<FoundBump>& bumps : bumps_) {
-      bumps.clear();
-      // Now, as tasks must not throw.
-      bumps.reserve(std::size_t{3} * job_.cloth_triangles);
-    }
+  }
+
+  void look_from_faces(Look<float> span) {
+    for (std::vector<FoundBump>& bumps : bumps_) bumps.clear();
     share_out(
         tasks_, leaves_.list.size(), 512 / lane_count,
         [&](std::size_t first, std::size_t last, int task) {
@@ -196,9 +178,8 @@ class Contacts final : public backend::ContactSolver {
         list_.solve(pass == 0);
         for_patches(push_patch);
       }
-      int pass = 0;
-      while (pass < 32 && list_.guard(pass == 0)) ++pass;
     }
+    guard_.run();
     for_patches(end_patch);
   }
 
@@ -210,11 +191,13 @@ class Contacts final : public backend::ContactSolver {
   Meetings meetings_;
   Leaves leaves_;  // of cloth
   Skins skins_;
-  PairSearch pairs_;
+  Courses courses_;
+  PairSearch search_;
   MeshSearch meshes_;
+  PairList pairs_;
   ContactList list_;
+  Guard guard_;
   std::vector<std::vector<FoundBump>> bumps_;  // by task
-  float age_ = 0;                              // of the search, s
-  float horizon_ = 1;                          // how far it looked ahead, s
+  bool untangling_ = false;  // a crossing is being worked apart, so each check searches
   backend::ContactCounts counts_{};
 };

@@ -300,15 +300,18 @@ class MeshSearch {
       const backend::ContactPart& part) const {
     const Best none{part.margin + part.slack};
     std::array best{none, none, none};
+    const auto worst = [&]() HWY_ATTR {
+      return Lanes(std::max({best[0].score, best[1].score, best[2].score}));
+    };
     tree_.walk(
         0,
         [&](const Sweep<Lanes>& bounds) HWY_ATTR {
-          const Lanes score(std::max({best[0].score, best[1].score, best[2].score}));
           return sweeps_overlap(sweep, bounds) &
-                 may_lie_beneath(frame, bounds, score, Lanes(part.margin));
+                 may_lie_beneath(frame, bounds, worst(), Lanes(part.margin));
         },
         [&](std::size_t leaf) HWY_ATTR {
           const Faces& faces = faces_[leaf];
+          if (none_of(may_be_bump(frame, faces.corners.load(), worst(), Lanes(part.margin)))) return;
           const Lanes3 scores =
               bump_scores(frame, faces.corners.load(), faces.solid.load(), Lanes(part.margin));
           best[0].offer(leaf, scores.x);

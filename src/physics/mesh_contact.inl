@@ -224,6 +224,21 @@ BILLOW_FORMULA Mask<T> may_lie_beneath(const FaceFrame<T>& frame, Sweep<T> bound
          mul_add(margin, T(2.0F), score);
 }
 
+// False if the face lies wholly beside the triangle, or too far beneath it to have a lower score.
+template <class T>
+BILLOW_FORMULA Mask<T> may_be_bump(const FaceFrame<T>& frame, SweptFace<T> face, T score,
+                                   T margin) {
+  const Bump<T> a = bump_at(face.from.a, face.to.a, frame);
+  const Bump<T> b = bump_at(face.from.b, face.to.b, frame);
+  const Bump<T> c = bump_at(face.from.c, face.to.c, frame);
+  const T most_b = max(a.shares.x, max(b.shares.x, c.shares.x));
+  const T most_c = max(a.shares.y, max(b.shares.y, c.shares.y));
+  const T most_a =
+      T(1.0F) - min(a.shares.x + a.shares.y, min(b.shares.x + b.shares.y, c.shares.x + c.shares.y));
+  return (min(most_a, min(most_b, most_c)) > T(-1e-4F)) &
+         (min(a.score, min(b.score, c.score)) < mul_add(margin, T(2.0F), score));
+}
+
 // The scores of the bumps towards all three corners.
 template <class T>
 BILLOW_FORMULA Vec3<T> bump_scores(const FaceFrame<T>& frame, SweptFace<T> face, T solid,
