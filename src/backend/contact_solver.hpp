@@ -18,9 +18,6 @@ namespace billow::backend {
 // Each part's triangles start on a multiple of this, so that no small node of a tree spans two.
 inline constexpr std::uint32_t triangle_chunk = 256;
 
-// Passes over all contacts in a substep.
-inline constexpr int contact_iterations = 3;
-
 // Members that touch something go to sleep once one search has held for this long, if the job is
 // drowsy. They then keep their places and have no velocity. Solving all contacts at once lets
 // friction creep a little, so a heap would never quite stop without this.

@@ -87,6 +87,7 @@ struct ContactJob {
   std::uint32_t cloths, meshes;
   std::uint32_t points, skinned, cloth_triangles, mesh_triangles;  // with their padding
   std::uint32_t substeps, round;
+  std::uint32_t passes;       // over all contacts in a substep
   std::uint32_t check_every;  // substeps between the checks of whether the search still holds
   std::uint32_t look_every;   // substeps between looks at the mesh colliders
   std::uint32_t meeting;      // 1 if any cloth meets cloth
@@ -96,7 +97,7 @@ struct ContactJob {
   float h;                    // s
   float depth;  // after any jump, how deep inside a collider a vertex may be; else -1, m
   BILLOW_FIELDS(ContactJob, cloths, meshes, points, skinned, cloth_triangles, mesh_triangles,
-                substeps, round, check_every, look_every, meeting, moved, restarted, drowsy, h,
+                substeps, round, passes, check_every, look_every, meeting, moved, restarted, drowsy, h,
                 depth)
 };
 

@@ -174,7 +174,7 @@ class Contacts final : public backend::ContactSolver {
       });
     };
     if (list_.aim(static_cast<float>(done) * job_.h, job_.h)) {
-      for (int pass = 0; pass < backend::contact_iterations; ++pass) {
+      for (std::uint32_t pass = 0; pass < job_.passes; ++pass) {
         list_.solve(pass == 0);
         for_patches(push_patch);
       }

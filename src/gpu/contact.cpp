@@ -264,7 +264,7 @@ class Contacts final : public backend::ContactSolver {
 
   void solve() {
     run_over_list(aim_);
-    for (int pass = 0; pass < backend::contact_iterations; ++pass) {
+    for (std::uint32_t pass = 0; pass < scene_.job.passes; ++pass) {
       run_over_list(solve_);
       for_vertices(&MemberKernels::push);
     }

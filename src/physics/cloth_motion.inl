@@ -69,8 +69,7 @@ BILLOW_FORMULA Moving<T> take_shift(Moving<T> vertex, Vec3<T> start, T weight,
                                     const ClothStep<T>& step) {
   const Vec3<T> none{T(0.0F), T(0.0F), T(0.0F)};
   const T most = select(is_free(weight), T(fastest_vertex) * step.h, T(0.0F));
-  const Vec3<T> shift{clamp(vertex.shift.x, most), clamp(vertex.shift.y, most),
-                      clamp(vertex.shift.z, most)};
+  const Vec3<T> shift = clamp(vertex.shift, most);
   return {select(is_free(weight), vertex.position, start),
           mul_add(shift, step.inverse_h, vertex.velocity), none};
 }

@@ -107,7 +107,7 @@ BILLOW_FORMULA T tangled_thickness(T thickness, Shares<T> knots, T edges) {
 // is how far they would approach if left alone.
 template <class T>
 BILLOW_FORMULA T allowed_approach(T gap, T pressing, T h) {
-  return max(gap * T(0.5F), -mul_add(h, T(9.0F), max(pressing, T(0.0F)) * T(6.0F)));
+  return max(gap * T(0.5F), -mul_add(h, T(recovery_speed), max(pressing, T(0.0F)) * T(6.0F)));
 }
 
 // In a knot, not every pair can have its thickness. So the nearer a pair is the more urgent it is,
@@ -145,7 +145,7 @@ BILLOW_FORMULA T contact_mobility(Contact<T> contact, Shares<T> weights, Shares<
   return mul_add(abs(s.a) * weights.a, loads.a,
                  mul_add(abs(s.b) * weights.b, loads.b,
                          mul_add(abs(s.c) * weights.c, loads.c, abs(s.d) * weights.d * loads.d))) /
-         (contact.urgency * T(1.0F));
+         contact.urgency;
 }
 
 // The contact's whole impulse times h, with Coulomb's friction. `travel` includes `impulse`.
@@ -209,8 +209,7 @@ BILLOW_FORMULA Vec3<T> untangle(Vec3<T> p, Vec3<T> escapes, T weight, T h) {
   const T length = select(is_free(weight), h * T(recovery_speed), T(0.0F));
   const Vec3<T> way = escapes * inverse_sqrt(dot(escapes, escapes) + T(0.01F));
   // The clamp also stops what overflows in a cloth that is kilometres wide.
-  return mul_add(Vec3<T>{clamp(way.x, T(1.0F)), clamp(way.y, T(1.0F)), clamp(way.z, T(1.0F))},
-                 length, p);
+  return mul_add(clamp(way, T(1.0F)), length, p);
 }
 
 // The guard. A few passes over the contacts cannot stop every blow, so the vertices of a pair that
@@ -260,6 +259,6 @@ BILLOW_FORMULA Mask<T> may_come_too_near(T distance, Four<T> travels, T thicknes
 template <class T>
 BILLOW_FORMULA Vec3<T> follow_leader(Vec3<T> velocity, Vec3<T> own_travel, Vec3<T> leader_travel,
                                      T weight, const ClothStep<T>& step) {
-  return mul_add(leader_travel - own_travel, select(is_free(weight), step.inverse_h, T(0.0F)),
-                 velocity);
+  const Vec3<T> change = (leader_travel - own_travel) * step.inverse_h;
+  return velocity + clamp(change, select(is_free(weight), T(fastest_vertex), T(0.0F)));
 }

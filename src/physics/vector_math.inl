@@ -89,3 +89,8 @@ template <class T>
 BILLOW_FORMULA T clamp(T a, T limit) {
   return min(max(a, -limit), limit);
 }
+
+template <class T>
+BILLOW_FORMULA Vec3<T> clamp(Vec3<T> a, T limit) {
+  return {clamp(a.x, limit), clamp(a.y, limit), clamp(a.z, limit)};
+}

@@ -16,6 +16,12 @@ constexpr double thinnest = 0.02;
 constexpr double thickest = 0.7;
 constexpr double slack = 0.125;
 
+// Passes over the contacts. Cloth that is thin beside its cells has little room for error, and
+// would jam in knots with the fewest.
+std::uint32_t passes_for(double thickness_in_spacings) {
+  return static_cast<std::uint32_t>(std::clamp(std::ceil(0.14 / thickness_in_spacings), 3.0, 6.0));
+}
+
 // Mesh colliders are flat to a cloth for this long.
 constexpr double look_time = 1.0 / 180;  // s
 // A search may be this late.
@@ -76,6 +82,7 @@ void ContactStage::gather(std::span<const Member> members, std::span<const Obsta
     disturbed_ = true;
   }
   scene_.job.meeting = 0;
+  scene_.job.passes = passes_for(thickest);
   for (std::size_t i = 0; i < members_.size(); ++i) {
     const auto& def = std::get<ClothDef>(members_[i].cloth->definition());
     const Fabric fabric = fabric_of(def);
@@ -90,7 +97,10 @@ void ContactStage::gather(std::span<const Member> members, std::span<const Obsta
     part.slack = static_cast<float>(slack * spacing);
     part.root_friction = std::sqrt(fabric.friction);
     disturbed_ |= part != before;
-    scene_.job.meeting |= def.self_collision ? 1 : 0;
+    if (def.self_collision) {
+      scene_.job.meeting = 1;
+      scene_.job.passes = std::max(scene_.job.passes, passes_for(2 * part.half_thickness / spacing));
+    }
     const auto block = [](std::uint32_t first) {
       const std::uint32_t index = first / prepare::vertex_block;
       return static_cast<float>(index);
