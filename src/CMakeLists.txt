@@ -55,6 +55,7 @@ add_library(billow_core STATIC
   world/meshes.cpp
   world/parameters.cpp
   world/particles.cpp
+  world/pools.cpp
   world/quality.cpp
   world/shapes/builtin.cpp
   world/shapes/cage.cpp

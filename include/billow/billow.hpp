@@ -7,6 +7,7 @@
 #include "billow/devices.hpp"
 #include "billow/error.hpp"
 #include "billow/parameters.hpp"
+#include "billow/particles.hpp"
 #include "billow/state.hpp"
 #include "billow/tasks.hpp"
 #include "billow/world.hpp"

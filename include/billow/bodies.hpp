@@ -44,6 +44,37 @@ struct Count {
   bool automatic;
 };
 
+// Two numbers in 2D and three in 3D, or none.
+struct Coordinates {
+  Coordinates() = default;
+  Coordinates(float x, float y) : values{x, y, 0}, count(2) {}
+  Coordinates(float x, float y, float z) : values{x, y, z}, count(3) {}
+  Coordinates(Float2 xy) : Coordinates(xy[0], xy[1]) {}
+  Coordinates(Float3 xyz) : values(xyz), count(3) {}
+  operator Float2() const { return {values[0], values[1]}; }
+  float operator[](std::size_t axis) const { return values[axis]; }
+  bool operator==(const Coordinates&) const = default;
+  bool operator==(const Float2& xy) const { return *this == Coordinates(xy); }
+
+  Float3 values{};
+  int count = 0;
+};
+
+// What a number is drawn from, evenly. One number serves for both ends.
+struct Interval {
+  Interval(float both = 0) : low(both), high(both) {}
+  Interval(float low, float high) : low(low), high(high) {}
+  bool operator==(const Interval&) const = default;
+
+  float low;
+  float high;
+};
+
+enum class OnHit : std::uint8_t { bounce, stick, die };
+enum class LookBy : std::uint8_t { speed, life };
+enum class EmitterShape : std::uint8_t { point, sphere, box, mesh };
+enum class ForceType : std::uint8_t { attractor, vortex, turbulence };
+
 enum class PinPattern : std::uint8_t { top_corners, top_row, none };
 
 // A pattern, or a list of node indices.
@@ -94,35 +125,138 @@ inline constexpr int max_colliders = 1024;
 // The most particles or nodes in one body.
 inline constexpr int max_elements = 2'000'000'000;
 
+// The most hit events that one body keeps.
+inline constexpr int max_hit_events = 4'000'000;
+
 // The largest magnitude of a coordinate, speed or force. Squares of such numbers stay far below
 // the end of float32.
 inline constexpr double max_magnitude = 1e9;
 
 // P(type, name, default, members of billow::Parameter...)
 // clang-format off
+// The defaults that name `dimensions` follow it in ParticlesDef{.dimensions = 3} and in
+// set_parameter(). In 3D, parameters() gives metres for px and three columns for two.
 #define BILLOW_PARTICLES_PARAMETERS(P)                                                             \
+  P(int, dimensions, 2, .range = {2, 3}, .restarts = true,                                         \
+    .help = "2 is in px with y down; 3 is in metres with y up, and meets colliders and cloth")     \
   P(Count, count, 10'000, .range = {0, max_elements}, .panel = {2'500, 1e8}, .logarithmic = true,  \
-    .help = "Number of particles, placed evenly at random; \"auto\" follows the frame time")       \
+    .help = "Number of particles, placed evenly in the box; \"auto\" follows the frame time")      \
   P(int, max_count, 1'000'000, .range = {2'500, max_elements}, .panel = {2'500, 1e8},              \
     .logarithmic = true, .help = "The most particles that count = \"auto\" may reach")             \
-  P(Float2, box, (Float2{1920, 1080}), .unit = "px", .range = {1e-3, max_magnitude},               \
-    .help = "Width and height of the box, with y down; follows the canvas when shown")             \
-  P(Float2, gravity, (Float2{0, 600}), .unit = "px/s²", .panel = {-2000, 2000},                    \
-    .help = "Acceleration of every particle")                                                      \
+  P(Coordinates, box, (dimensions == 3 ? Coordinates() : Coordinates(1920, 1080)), .unit = "px",   \
+    .range = {1e-3, max_magnitude},                                                                \
+    .help = "Lengths of the box, from the origin; in 2D it follows the canvas when shown")         \
+  P(Coordinates, gravity, (dimensions == 3 ? Coordinates(0, -9.81F, 0) : Coordinates(0, 600)),     \
+    .unit = "px/s²", .panel = {-2000, 2000}, .help = "Acceleration of every particle")             \
   P(std::optional<Float2>, pointer, std::nullopt, .unit = "px",                                    \
-    .help = "The point that pushes particles away")                                                \
+    .help = "The point that pushes particles away, in 2D")                                         \
   P(float, repulsion_radius, 200, .unit = "px", .range = {0, max_magnitude}, .panel = {0, 800},    \
     .help = "How far the pointer reaches")                                                         \
   P(float, repulsion_strength, 3000, .unit = "px²/s²", .panel = {0, 500'000}, .logarithmic = true, \
     .help = "The pointer's push: acceleration times distance")                                     \
-  P(float, max_speed, 800, .unit = "px/s", .range = {0, max_magnitude}, .panel = {50, 3000},       \
-    .help = "Speed limit")                                                                         \
+  P(float, max_speed, (dimensions == 3 ? float{max_magnitude} : 800), .unit = "px/s",              \
+    .range = {0, max_magnitude}, .panel = {50, 3000}, .help = "Speed limit; 1e9 is none")          \
   P(float, damping, 0.9F, .range = {0, 1}, .panel = {0, 1},                                        \
-    .help = "Share of speed kept in a bounce")                                                     \
+    .help = "Share of speed kept in a bounce off the box")                                         \
   P(std::uint32_t, seed, 1, .range = {0, UINT32_MAX}, .restarts = true,                            \
-    .help = "Seed of the starting positions and velocities")                                       \
+    .help = "Seed of the starting particles, and of those that are emitted")                       \
   P(SharedArray, start, {}, .restarts = true, .columns = 4,                                        \
-    .help = "Starting x, y, vx, vy of each particle; replaces count")
+    .help = "Starting position and velocity of each particle; replaces count")                     \
+  P(std::string, name, {}, .help = "What emitters and forces call it")                             \
+  P(std::optional<int>, capacity, std::nullopt, .range = {1, max_elements}, .panel = {1000, 1e8},  \
+    .logarithmic = true, .switched_on = 100'000, .restarts = true,                                 \
+    .help = "Room for particles; a birth replaces the one born this many births before")           \
+  P(float, drag, 0, .unit = "1/s", .range = {0, 1e6}, .panel = {0, 10},                            \
+    .help = "How fast velocity decays to the wind's; gravity / drag is the speed of falling")      \
+  P(Float3, wind, {}, .unit = "px/s", .range = {-1e6, 1e6}, .panel = {-20, 20},                    \
+    .help = "Mean velocity of the air, which acts through drag")                                   \
+  P(float, gusts, 0.3F, .range = {0, 1}, .panel = {0, 1},                                          \
+    .help = "How much the wind varies in place and time, as a share of its speed")                 \
+  P(bool, collide, true, .help = "In 3D, meets the colliders and cloth")                           \
+  P(float, radius, 0, .unit = "m", .range = {0, 1e3}, .panel = {0, 0.1},                           \
+    .help = "How far a particle's centre is kept from what it meets")                              \
+  P(OnHit, on_hit, OnHit::bounce, .help = "What a particle does where it meets something")         \
+  P(float, bounce, 0.3F, .range = {0, 1}, .panel = {0, 1},                                         \
+    .help = "Share of the speed towards a surface that is given back")                             \
+  P(float, friction, 0.1F, .range = {0, 100}, .panel = {0, 1.5},                                   \
+    .help = "A contact uses the geometric mean of this and the surface's")                         \
+  P(int, max_hits, 0, .range = {0, max_hit_events}, .restarts = true,                              \
+    .help = "The most hit events that are kept between two calls for them")                        \
+  P(LookBy, look_by, (dimensions == 3 ? LookBy::life : LookBy::speed),                             \
+    .help = "What takes colour, opacity and size from their first values to their end values")     \
+  P(float, full_speed, 10, .unit = "px/s", .range = {1e-6, max_magnitude}, .panel = {0.1, 50},     \
+    .help = "The speed at which the end values are reached")                                       \
+  P(Float3, color, (Float3{0, 1, 1}), .range = {0, 1}, .panel = {0, 1},                            \
+    .help = "Red, green and blue at birth or at rest")                                             \
+  P(std::optional<Float3>, end_color, std::nullopt, .range = {0, 1}, .panel = {0, 1},              \
+    .help = "The same at death or at full speed; none keeps color")                                \
+  P(float, opacity, 1, .range = {0, 1}, .panel = {0, 1}, .help = "At birth or at rest")            \
+  P(std::optional<float>, end_opacity, std::nullopt, .range = {0, 1}, .panel = {0, 1},             \
+    .help = "At death or at full speed; none keeps opacity")                                       \
+  P(float, size, (dimensions == 3 ? 0.02F : 2), .unit = "px", .range = {0, 1e6}, .panel = {0, 20}, \
+    .help = "Drawn diameter at birth or at rest")                                                  \
+  P(std::optional<float>, end_size, std::nullopt, .unit = "px", .range = {0, 1e6},                 \
+    .panel = {0, 20}, .help = "At death or at full speed; none keeps size")                        \
+  P(float, streak, 0, .unit = "s", .range = {0, 10}, .panel = {0, 0.1},                            \
+    .help = "Draws each particle as the path that it covers in this time")
+
+// Lengths are in metres, or in px for 2D particles, which ignore z.
+#define BILLOW_EMITTER_PARAMETERS(P)                                                               \
+  P(std::string, particles, {},                                                                    \
+    .help = "The name of the particles that it feeds; empty is the first in 3D or with a capacity")\
+  P(EmitterShape, shape, EmitterShape::point,                                                      \
+    .help = "Particles are born inside the sphere or box, or on the mesh's surface")               \
+  P(Float3, position, {}, .unit = "m", .range = {-1e6, 1e6}, .panel = {-5, 5},                     \
+    .help = "Where its middle is; after a change it travels there during the next frame")          \
+  P(float, radius, 0.25F, .unit = "m", .range = {0, 1e6}, .panel = {0, 2}, .help = "The sphere's") \
+  P(Float3, size, (Float3{1, 1, 1}), .unit = "m", .range = {0, 1e6}, .panel = {0, 10},             \
+    .help = "The box's lengths")                                                                   \
+  P(SharedMesh, mesh, {}, .restarts = true, .help = "Emits evenly by area, in its rest pose")      \
+  P(float, scale, 1, .range = {1e-6, 1e6}, .help = "Metres in a unit of the shape")                \
+  P(Float3, rotate, {}, .unit = "°", .range = {-1e6, 1e6}, .panel = {-180, 180},                   \
+    .help = "Turns the shape and the direction about x, then y, then z")                           \
+  P(Float3, velocity, {}, .unit = "m/s", .range = {-1e6, 1e6}, .panel = {-5, 5},                   \
+    .help = "Keeps the emitter moving")                                                            \
+  P(float, inherit, 0, .range = {0, 1}, .panel = {0, 1},                                           \
+    .help = "Share of the emitter's own velocity that particles start with")                       \
+  P(float, rate, 1000, .unit = "1/s", .range = {0, 1e9}, .panel = {1, 1e7}, .logarithmic = true,   \
+    .help = "Particles a second, evenly spaced in time")                                           \
+  P(int, burst, 0, .range = {0, max_elements}, .panel = {0, 10'000},                               \
+    .help = "Particles that are born at once when it starts")                                      \
+  P(std::optional<float>, burst_interval, std::nullopt, .unit = "s", .range = {1e-3, 1e6},         \
+    .panel = {0.05, 5}, .switched_on = 1, .help = "Repeats the burst")                             \
+  P(float, delay, 0, .unit = "s", .range = {0, 1e6}, .help = "When it starts")                     \
+  P(std::optional<float>, duration, std::nullopt, .unit = "s", .range = {0, 1e6},                  \
+    .switched_on = 1, .help = "How long it then emits; none is without end")                       \
+  P(Float3, direction, (Float3{0, 1, 0}), .panel = {-1, 1}, .help = "The axis of the cone")        \
+  P(bool, outward, false,                                                                          \
+    .help = "Aims the cone along the mesh's normal, or away from the middle of the sphere or box") \
+  P(float, cone, 0, .unit = "°", .range = {0, 180}, .panel = {0, 180},                             \
+    .help = "The greatest angle from the axis; 180 is every direction")                            \
+  P(Interval, speed, 1, .unit = "m/s", .range = {0, 1e6}, .panel = {0, 30},                        \
+    .help = "At birth: one number, or the least and the most")                                     \
+  P(Interval, lifetime, 2, .unit = "s", .range = {0, max_magnitude}, .panel = {0.1, 20},           \
+    .help = "One number, or the least and the most")
+
+// The formulas are in docs/particles.md.
+#define BILLOW_FORCE_PARAMETERS(P)                                                                 \
+  P(std::string, particles, {},                                                                    \
+    .help = "The name of the particles that feel it; empty is all in 3D or with a capacity")       \
+  P(ForceType, type, ForceType::attractor, .help = "Which of the next keys apply")                 \
+  P(float, strength, 1, .unit = "m/s²", .range = {-1e6, 1e6}, .panel = {-50, 50},                  \
+    .help = "Acceleration at radius, or the mean of turbulence; below 0 repels or turns back")     \
+  P(Float3, position, {}, .unit = "m", .range = {-1e6, 1e6}, .panel = {-5, 5},                     \
+    .help = "The attractor, or a point of the vortex's axis")                                      \
+  P(float, radius, 1, .unit = "m", .range = {1e-4, 1e6}, .panel = {0.05, 5},                       \
+    .help = "The core, in which the force fades to zero; for turbulence, the size of an eddy")     \
+  P(Float3, axis, (Float3{0, 1, 0}), .panel = {-1, 1},                                             \
+    .help = "The vortex turns anticlockwise about it; in 2D it is always z")                       \
+  P(float, pull, 0, .unit = "m/s²", .range = {-1e6, 1e6}, .panel = {-50, 50},                      \
+    .help = "The vortex's acceleration towards its axis, at radius")                               \
+  P(float, lift, 0, .unit = "m/s²", .range = {-1e6, 1e6}, .panel = {-50, 50},                      \
+    .help = "The vortex's acceleration along its axis, at radius")                                 \
+  P(float, frequency, 0.3F, .unit = "1/s", .range = {0, 1e3}, .panel = {0, 3},                     \
+    .help = "How fast turbulence changes")
 
 #define BILLOW_LATTICE_PARAMETERS(P)                                                               \
   P(int, cols, 56, .range = {1, 65'536}, .panel = {12, 4096}, .logarithmic = true,                 \
@@ -261,7 +395,8 @@ inline constexpr double max_magnitude = 1e9;
 
 #define BILLOW_DECLARE_MEMBER(type, name, initial, ...) type name = initial;
 
-// Particles in a 2D box, pushed by a pointer.
+// Particles in two or three dimensions. In 3D or with a capacity they are a pool: they have ages,
+// emitters feed them, and they feel drag and forces. billow/particles.hpp has the rest.
 struct ParticlesDef {
   BILLOW_PARTICLES_PARAMETERS(BILLOW_DECLARE_MEMBER)
   bool operator==(const ParticlesDef&) const = default;
@@ -286,14 +421,27 @@ struct ColliderDef {
   bool operator==(const ColliderDef&) const = default;
 };
 
+// Gives birth to the particles of a pool.
+struct EmitterDef {
+  BILLOW_EMITTER_PARAMETERS(BILLOW_DECLARE_MEMBER)
+  bool operator==(const EmitterDef&) const = default;
+};
+
+// Accelerates the particles of pools.
+struct ForceDef {
+  BILLOW_FORCE_PARAMETERS(BILLOW_DECLARE_MEMBER)
+  bool operator==(const ForceDef&) const = default;
+};
+
 #undef BILLOW_DECLARE_MEMBER
 
-using BodyDef = std::variant<ParticlesDef, LatticeDef, ClothDef, ColliderDef>;
+using BodyDef = std::variant<ParticlesDef, LatticeDef, ClothDef, ColliderDef, EmitterDef, ForceDef>;
 
-// Particles, nodes or mesh vertices in the body. A collider has none.
+// Particles, nodes or mesh vertices in the body; for a pool, its room, with the dead. Colliders,
+// emitters and forces have none.
 std::size_t element_count(const BodyDef& def);
 
-// Coordinates in a position: 2 for particles, 3 for the others.
+// Coordinates in a position: 2 for 2D particles, 3 for the others.
 int dimensions(const BodyDef& def);
 
 std::uint64_t spring_count(const LatticeDef& def);

@@ -51,13 +51,14 @@ struct Parameter {
   std::string_view help{};
 };
 
-// "particles", "lattice", "cloth" or "collider": the body's table name in a scene.
+// "particles", "lattice", "cloth", "collider", "emitter" or "force": the body's table name in a
+// scene.
 std::string_view kind_name(const BodyDef& def);
 
 // One definition of each kind, with default values.
 std::span<const BodyDef> default_definitions();
 
-// The parameters of the definition's kind.
+// The parameters of the definition's kind. For particles, units and columns follow `dimensions`.
 std::span<const Parameter> parameters(const BodyDef& def);
 
 // Throws an Error that suggests the nearest name when there is no such parameter.
@@ -66,6 +67,7 @@ const Parameter& find_parameter(const BodyDef& def, std::string_view name);
 Value get_parameter(const BodyDef& def, std::string_view name);
 
 // Checks the value's type and range. Rules that span parameters wait for validate().
+// Set `dimensions` first: it returns every key whose default depends on it to that default.
 void set_parameter(BodyDef& def, std::string_view name, const Value& value);
 
 // Throws an Error with the key at fault unless a world would accept the definition.

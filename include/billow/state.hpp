@@ -1,8 +1,12 @@
 // A body's state is a table of float32 with a row for each element: its position, then its
-// velocity. Particles have the columns x, y, vx, vy; lattice nodes and cloth vertices have x, y, z,
+// velocity. 2D particles have the columns x, y, vx, vy; all else has x, y, z,
 // vx, vy, vz. A cloth has a row for each vertex of its mesh, in order, and four more columns that
 // can only be read: its smooth normal, and the largest strain of its edges (0.01 is 1% longer;
 // negative is shorter).
+//
+// A pool of particles has a row for each place in it, and two more columns that can only be read:
+// age and lifetime, in seconds. A particle is alive while age < lifetime. A dead one stays where it
+// died, and a row that was never used is all zeros. A particle keeps its row for life.
 #pragma once
 
 #include <cstddef>
@@ -32,6 +36,7 @@ struct DevicePart {
   BufferId head = 0;       // columns 0 to 3, as array<vec4f>
   BufferId tail = 0;       // columns 4 and 5, if there are any, as array<vec2f>
   BufferId surface = 0;    // a cloth's columns 6 to 9, as array<vec4f>
+  BufferId life = 0;       // a pool's age and lifetime, as array<vec2f>
 
   bool operator==(const DevicePart&) const = default;
 };

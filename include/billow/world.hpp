@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@
 #include "billow/cloth.hpp"
 #include "billow/devices.hpp"
 #include "billow/parameters.hpp"
+#include "billow/particles.hpp"
 #include "billow/state.hpp"
 #include "billow/tasks.hpp"
 
@@ -79,11 +81,21 @@ class World {
   void pose(Body collider, std::span<const Matrix> matrices);
   // Declares that the changes to a collider's place and pose since the last step are a jump. It
   // sweeps nothing, and what it wears goes along with its shape and speed. For a cloth, the same of
-  // pin_offset and pin_rotation.
+  // pin_offset and pin_rotation. An emitter leaves no particles along the way.
   void teleport(Body body);
   // Lets cloth come to rest with every clock stopped. Characters first move from the pose in which
   // they were dressed to their present one.
   void settle(double seconds, double frame_time = 1.0 / 60);
+
+  // Has an emitter give birth to `count` particles as the next frame starts, with its middle at
+  // `position` or else where it is then. Any number of calls add up.
+  void burst(Body emitter, int count, std::optional<Float3> position = {});
+  // The hits of a pool with max_hits that have reached the host since the last call, in order of
+  // time. It never waits: on the GPU they come a call or two late, and after finish() all are
+  // there. Valid until the next call for this body.
+  [[nodiscard]] std::span<const ParticleHit> hits(Body particles);
+  // Counts the particles that are alive. Waits for the GPU.
+  [[nodiscard]] ParticleReport census(Body particles);
 
   // Advances by `frames` frames of `frame_time` seconds each. Several frames in one call give the
   // same bits as single calls, and are faster. On the GPU it returns once the work is queued.
@@ -97,7 +109,8 @@ class World {
   void request(Body body, const Slice& slice, std::span<float> out);
   [[nodiscard]] std::vector<float> positions(Body body);
   [[nodiscard]] std::vector<float> velocities(Body body);
-  // Replaces whole rows of the state table, from element `first` on.
+  // Replaces whole rows of the state table, from element `first` on. A row is a position and a
+  // velocity; in a pool it makes a particle that never dies of age.
   void write(Body body, std::size_t first, std::span<const float> rows);
 
   // What was repaired in a cloth's mesh, and how frames of `frame_time` seconds simulate it.

@@ -43,7 +43,9 @@ Cost cost_of(const ClothDef& def) {
   return {vertices * substeps * 7e-3, substeps * vertices * 2e-4, 4 * dispatch * substeps};
 }
 
-Cost cost_of(const ColliderDef& /*def*/) {
+// Colliders, emitters and forces count through what they act on.
+template <class Def>
+Cost cost_of(const Def& /*def*/) {
   return {};
 }
 

@@ -7,6 +7,7 @@
 
 #include "billow/cloth.hpp"
 #include "billow/error.hpp"
+#include "billow/particles.hpp"
 #include "world/meshes.hpp"
 #include "world/rigs.hpp"
 #include "world/values.hpp"
@@ -44,6 +45,12 @@ constexpr std::array particles_parameters{BILLOW_PARTICLES_PARAMETERS(AS_PARAMET
 constexpr std::array lattice_parameters{BILLOW_LATTICE_PARAMETERS(AS_PARAMETER)};
 constexpr std::array cloth_parameters{BILLOW_CLOTH_PARAMETERS(AS_PARAMETER)};
 constexpr std::array collider_parameters{BILLOW_COLLIDER_PARAMETERS(AS_PARAMETER)};
+constexpr std::array emitter_parameters{BILLOW_EMITTER_PARAMETERS(AS_PARAMETER)};
+constexpr std::array force_parameters{BILLOW_FORCE_PARAMETERS(AS_PARAMETER)};
+template <class Def = EmitterDef>
+constexpr std::array emitter_access{BILLOW_EMITTER_PARAMETERS(AS_ACCESS)};
+template <class Def = ForceDef>
+constexpr std::array force_access{BILLOW_FORCE_PARAMETERS(AS_ACCESS)};
 template <class Def = ParticlesDef>
 constexpr std::array particles_access{BILLOW_PARTICLES_PARAMETERS(AS_ACCESS)};
 template <class Def = LatticeDef>
@@ -53,24 +60,46 @@ constexpr std::array cloth_access{BILLOW_CLOTH_PARAMETERS(AS_ACCESS)};
 template <class Def = ColliderDef>
 constexpr std::array collider_access{BILLOW_COLLIDER_PARAMETERS(AS_ACCESS)};
 
+// The same keys in 3D.
+constexpr auto spatial_parameters = [] {
+  auto table = particles_parameters;
+  for (Parameter& parameter : table) {
+    const std::string_view name = parameter.name;
+    if (name == "pointer" || name.starts_with("repulsion")) {
+      parameter.panel = {};
+      continue;
+    }
+    if (parameter.unit == "px") parameter.unit = "m";
+    if (parameter.unit == "px/s") parameter.unit = "m/s";
+    if (parameter.unit == "px/s²") parameter.unit = "m/s²";
+    if (name == "box" || name == "gravity") parameter.columns = 3;
+    if (name == "box") parameter.optional = true;
+    if (name == "gravity") parameter.panel = {-20, 20};
+    if (name == "start") parameter.columns = 6;
+    if (name.ends_with("size")) parameter.panel = {0, 0.2};
+    if (name == "count" || name == "max_count" || name == "max_speed") parameter.panel = {};
+  }
+  return table;
+}();
+
 struct Kind {
   std::string_view name;
-  int dimensions;
   std::span<const Parameter> parameters;
   std::span<const Access> access;
 };
 
 // In the order of BodyDef's alternatives.
 constexpr std::array<Kind, std::variant_size_v<BodyDef>> kinds{{
-    {"particles", 2, particles_parameters, particles_access<>},
-    {"lattice", 3, lattice_parameters, lattice_access<>},
-    {"cloth", 3, cloth_parameters, cloth_access<>},
-    {"collider", 3, collider_parameters, collider_access<>},
+    {"particles", particles_parameters, particles_access<>},
+    {"lattice", lattice_parameters, lattice_access<>},
+    {"cloth", cloth_parameters, cloth_access<>},
+    {"collider", collider_parameters, collider_access<>},
+    {"emitter", emitter_parameters, emitter_access<>},
+    {"force", force_parameters, force_access<>},
 }};
 
 const Access& access(const BodyDef& def, const Parameter& parameter) {
-  const Kind& kind = kinds[def.index()];
-  return kind.access[&parameter - kind.parameters.data()];
+  return kinds[def.index()].access[&parameter - parameters(def).data()];
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -89,10 +118,45 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 void check_together(const ParticlesDef& def) {
   // "auto" hides the number from the table's check.
-  world::check_value(particles_parameters[0], world::to_value(def.count.value));
-  if (def.start.values().size() / 4 > max_elements) {
+  world::check_value(particles_parameters[1], world::to_value(def.count.value));
+  const std::size_t starting = starting_count(def);
+  if (starting > max_elements) {
     reject("start", "has more than " + std::to_string(max_elements) + " rows");
   }
+  if (def.dimensions == 3 && def.pointer) reject("pointer", "is for 2D; in 3D, add a force");
+  if (def.capacity && starting > static_cast<std::size_t>(*def.capacity)) {
+    reject("capacity", "must be at least the " + std::to_string(starting) + " particles of " +
+                           (def.start ? "start" : "count") + ", not " +
+                           std::to_string(*def.capacity));
+  }
+  if (is_pool(def) && def.count.automatic)
+    reject("count", "cannot be \"auto\" in 3D or with a capacity");
+  if (!is_pool(def) && def.drag > 0) reject("drag", "needs a capacity in 2D");
+}
+
+void check_together(const EmitterDef& def) {
+  if (def.shape == EmitterShape::mesh && !def.mesh)
+    reject("mesh", "is needed where shape is \"mesh\"");
+  if (def.direction == Float3{}) reject("direction", "must not be zero");
+  if (def.speed.low > def.speed.high) reject("speed", "must give the least first");
+  if (def.lifetime.low > def.lifetime.high) reject("lifetime", "must give the least first");
+}
+
+void check_together(const ForceDef& def) {
+  if (def.type == ForceType::vortex && def.axis == Float3{}) reject("axis", "must not be zero");
+}
+
+void set_dimensions(ParticlesDef& def, int dimensions) {
+  if (def.dimensions == dimensions) return;
+  const ParticlesDef fresh{.dimensions = dimensions};
+  def.dimensions = dimensions;
+  def.box = fresh.box;
+  def.gravity = fresh.gravity;
+  def.pointer = fresh.pointer;
+  def.max_speed = fresh.max_speed;
+  def.start = fresh.start;
+  def.look_by = fresh.look_by;
+  def.size = fresh.size;
 }
 
 void check_together(const LatticeDef& def) {
@@ -173,13 +237,16 @@ std::size_t element_count(const BodyDef& def) {
   if (const auto* cloth = std::get_if<ClothDef>(&def)) {
     return cloth->detail ? cloth->detail->positions.size() / 3 : world::simulated_vertices(*cloth);
   }
-  if (std::holds_alternative<ColliderDef>(def)) return 0;
-  const auto& particles = std::get<ParticlesDef>(def);
-  return particles.start ? particles.start.values().size() / 4 : particles.count.value;
+  const auto* particles = std::get_if<ParticlesDef>(&def);
+  if (particles == nullptr) return 0;
+  if (particles->capacity) return *particles->capacity;
+  const bool starts_empty = particles->box.count == 0 && !particles->start;
+  return starts_empty ? default_capacity : starting_count(*particles);
 }
 
 int dimensions(const BodyDef& def) {
-  return kinds[def.index()].dimensions;
+  const auto* particles = std::get_if<ParticlesDef>(&def);
+  return particles != nullptr ? particles->dimensions : 3;
 }
 
 std::uint64_t spring_count(const LatticeDef& def) {
@@ -196,11 +263,12 @@ std::string_view kind_name(const BodyDef& def) {
 
 std::span<const BodyDef> default_definitions() {
   static const std::array<BodyDef, kinds.size()> defaults{ParticlesDef{}, LatticeDef{}, ClothDef{},
-                                                          ColliderDef{}};
+                                                          ColliderDef{},  EmitterDef{}, ForceDef{}};
   return defaults;
 }
 
 std::span<const Parameter> parameters(const BodyDef& def) {
+  if (std::holds_alternative<ParticlesDef>(def) && dimensions(def) == 3) return spatial_parameters;
   return kinds[def.index()].parameters;
 }
 
@@ -224,7 +292,11 @@ Value get_parameter(const BodyDef& def, std::string_view name) {
 void set_parameter(BodyDef& def, std::string_view name, const Value& value) {
   const Parameter& parameter = find_parameter(def, name);
   world::check_value(parameter, value);
-  access(def, parameter).set(def, value);
+  if (name == "dimensions") {
+    set_dimensions(std::get<ParticlesDef>(def), static_cast<int>(std::get<double>(value)));
+  } else {
+    access(def, parameter).set(def, value);
+  }
 }
 
 void validate(const BodyDef& def) {
@@ -243,7 +315,7 @@ std::string_view nearest_name(std::string_view name, std::span<const std::string
 }
 
 void validate_change(const BodyDef& from, const BodyDef& to) {
-  validate_against(to, from.index() == to.index() ? &from : nullptr);
+  validate_against(to, parameters(from).data() == parameters(to).data() ? &from : nullptr);
 }
 
 bool world::needs_restart(const BodyDef& from, const BodyDef& to) {

@@ -170,6 +170,28 @@ void assign(WarpWeft& member, const Value& value) {
   assign(member.weft, list != nullptr ? list->back() : value);
 }
 
+Value to_value(const Interval& member) {
+  return to_value(WarpWeft(member.low, member.high));
+}
+
+void assign(Interval& member, const Value& value) {
+  WarpWeft ends;
+  assign(ends, value);
+  member = {ends.warp, ends.weft};
+}
+
+Value to_value(const Coordinates& member) {
+  if (member.count == 0) return {};
+  return List(member.values.begin(), member.values.begin() + std::clamp(member.count, 1, 3));
+}
+
+void assign(Coordinates& member, const Value& value) {
+  member = {};
+  if (is_none(value)) return;
+  std::ranges::copy(std::get<List>(value), member.values.begin());
+  member.count = static_cast<int>(std::get<List>(value).size());
+}
+
 Value to_value(const Indices& member) {
   return List(member.begin(), member.end());
 }

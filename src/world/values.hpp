@@ -85,6 +85,23 @@ inline constexpr std::array<std::string_view, 7> fabric_words{
 inline constexpr std::array<std::string_view, 5> shape_words{"plane", "sphere", "capsule", "box",
                                                              "mesh"};
 
+inline constexpr std::array<std::string_view, 3> hit_words{"bounce", "stick", "die"};
+inline constexpr std::array<std::string_view, 2> look_words{"speed", "life"};
+inline constexpr std::array<std::string_view, 4> emitter_words{"point", "sphere", "box", "mesh"};
+inline constexpr std::array<std::string_view, 3> force_words{"attractor", "vortex", "turbulence"};
+
+constexpr std::span<const std::string_view> words_of(OnHit /*type*/) {
+  return hit_words;
+}
+constexpr std::span<const std::string_view> words_of(LookBy /*type*/) {
+  return look_words;
+}
+constexpr std::span<const std::string_view> words_of(EmitterShape /*type*/) {
+  return emitter_words;
+}
+constexpr std::span<const std::string_view> words_of(ForceType /*type*/) {
+  return force_words;
+}
 constexpr std::span<const std::string_view> words_of(PinPattern /*type*/) {
   return pin_words;
 }
@@ -124,6 +141,19 @@ constexpr void describe(Parameter& parameter, const WarpWeft* /*type*/) {
 }
 Value to_value(const WarpWeft& member);
 void assign(WarpWeft& member, const Value& value);
+
+constexpr void describe(Parameter& parameter, const Interval* /*type*/) {
+  parameter.type = ParameterType::warp_weft;
+}
+Value to_value(const Interval& member);
+void assign(Interval& member, const Value& value);
+
+constexpr void describe(Parameter& parameter, const Coordinates* /*type*/) {
+  parameter.type = ParameterType::numbers;
+  parameter.columns = 2;
+}
+Value to_value(const Coordinates& member);
+void assign(Coordinates& member, const Value& value);
 
 constexpr void describe(Parameter& parameter, const Indices* /*type*/) {
   parameter.type = ParameterType::pins;

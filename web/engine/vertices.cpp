@@ -174,7 +174,9 @@ class Vertices {
       std::copy_n(&uvs[2 * corner], 2, out + std::size_t{2} * triangles[corner]);
   }
 
-  void fill(Layout& /*layout*/, const ColliderDef& /*def*/, float /*lead*/) {}
+  // Colliders, emitters and forces have no vertices.
+  template <class Def>
+  void fill(Layout& /*layout*/, const Def& /*def*/, float /*lead*/) {}
 
   void fill(Layout& layout, const ParticlesDef& /*def*/, float /*lead*/) {
     if (world_.backend() == Backend::cpu) {
