@@ -1,0 +1,57 @@
+// An emitter's clock and path, which turn into runs of births.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "backend/pool_solver.hpp"
+#include "world/placement.hpp"
+#include "world/simulation.hpp"
+
+namespace billow::world {
+
+// Births of one frame, before a pool has given them rows.
+struct Run {
+  physics::Spout<float> spout;
+  std::uint64_t count;
+  std::uint64_t number;  // of the first, in its stream
+  bool burst;            // bursts have their own stream, so that frames do not shift the other
+};
+
+class Emitter final : public Simulation {
+ public:
+  explicit Emitter(const EmitterDef& def);
+
+  void reset() override;
+  void update(const BodyDef& changed) override { def_ = changed; }
+  void teleport();
+  void burst(int count, std::optional<Float3> position);
+  // Appends the next frame's births, and moves to its end.
+  void advance(double dt, std::vector<Run>& runs);
+
+  [[nodiscard]] const EmitterDef& def() const { return std::get<EmitterDef>(def_); }
+  // Null without a mesh. Emitters that are made again get new ones.
+  using Faces = std::shared_ptr<const std::vector<backend::EmitterFace>>;
+  [[nodiscard]] const Faces& faces() const { return faces_; }
+
+ private:
+  struct Burst {
+    int count;
+    std::optional<Float3> position;
+  };
+
+  [[nodiscard]] physics::Spout<float> sweep(double dt);
+
+  Faces faces_;
+  std::vector<Burst> bursts_;
+  Point travelled_{};  // by `velocity`
+  Point position_{};
+  Rotation rotation_;
+  double clock_ = 0;                  // s
+  double owed_ = 0;                   // the share of the next steady birth that has built up
+  std::optional<double> last_burst_;  // the time of the definition's last, s
+  std::uint64_t steady_births_ = 0;
+  std::uint64_t burst_births_ = 0;
+};
+
+}  // namespace billow::world

@@ -1,0 +1,209 @@
+#include "world/pool_stage.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "prepare/hull.hpp"
+#include "world/cloth.hpp"
+#include "world/collider.hpp"
+#include "world/values.hpp"
+
+namespace billow::world {
+namespace {
+
+using prepare::to_floats;
+
+// Half the thickness of a mesh collider, and the least of a cloth.
+constexpr float least_margin = 1e-4F;  // m
+
+Point point_of(physics::Vec3<float> v) {
+  return {v.x, v.y, v.z};
+}
+
+// `seconds` is the collider's frame, and `dt` the particles', which may be longer.
+backend::PoolSolid solid_of(physics::Collider<float> solid, double seconds, double dt,
+                            std::uint32_t id) {
+  Point swing = point_of(solid.spin_axis) * (solid.spin_rate * seconds);
+  if (solid.shape != physics::box_shape) {
+    // Only the axis of a plane or a capsule matters, and a sphere has none.
+    const Point from = point_of(solid.y_axis);
+    const Point to = Rotation::about(swing)(from);
+    const Point across = prepare::cross(from, to);
+    const double sine = prepare::length(across);
+    const bool sphere = solid.shape == physics::capsule_shape && solid.half_size.y == 0;
+    swing = sphere || sine < 1e-9 ? Point{} : across * (std::atan2(sine, prepare::dot(from, to)) / sine);
+  }
+  const double angle = prepare::length(swing);
+  solid.velocity = to_floats(point_of(solid.velocity) * (seconds / dt));
+  solid.spin_rate *= static_cast<float>(seconds / dt);
+  const bool moves = solid.spin_rate != 0 || solid.velocity != physics::Vec3<float>{};
+  return {.obstacle = {solid, to_floats(swing * (angle > 0 ? 1 / angle : 0)),
+                       static_cast<float>(angle / dt)},
+          .kind = static_cast<std::uint32_t>(solid.shape),
+          .moves = moves ? 1U : 0U,
+          .body = id};
+}
+
+std::vector<std::uint32_t> rows_of_vertices(const prepare::Surface& surface) {
+  std::vector<std::uint32_t> rows(surface.vertex_count());
+  for (std::uint32_t row = 0; row < surface.outputs.size(); ++row)
+    rows[surface.outputs[row] & ~prepare::reversed_bit] = row;
+  return rows;
+}
+
+}  // namespace
+
+void PoolStage::connect(Simulation& simulation) {
+  const auto* force = std::get_if<ForceDef>(&simulation.definition());
+  const auto* emitter = std::get_if<EmitterDef>(&simulation.definition());
+  if (force == nullptr && emitter == nullptr) return;
+  const std::string& name = force != nullptr ? force->particles : emitter->particles;
+  bool found = false;
+  for (Pool* pool : pools_) {
+    if (!name.empty() && pool->def().name != name) continue;
+    found = true;
+    if (emitter != nullptr) {
+      pool->emitters.push_back(static_cast<Emitter*>(&simulation));
+      break;
+    }
+    pool->forces.push_back(force);
+  }
+  if (found) return;
+  const std::string whose = force != nullptr ? "of a force " : "of an emitter ";
+  reject("particles", whose + (name.empty() ? "is empty, and there are no particles"
+                                            : "is \"" + name.substr(0, 80) + "\", which names no particles") +
+                          " in 3D or with a capacity");
+}
+
+bool PoolStage::link(std::span<const std::unique_ptr<Simulation>> simulations,
+                     std::span<const Body> bodies) {
+  pools_.clear();
+  for (const auto& simulation : simulations) {
+    const auto* particles = std::get_if<ParticlesDef>(&simulation->definition());
+    if (particles == nullptr || !is_pool(*particles)) continue;
+    Pool* pool = pools_.emplace_back(static_cast<Pool*>(simulation.get()));
+    pool->emitters.clear();
+    pool->forces.clear();
+  }
+  for (const auto& simulation : simulations) connect(*simulation);
+  colliders_.clear();
+  wanted_.clear();
+  const bool any_collides = std::ranges::any_of(pools_, &Pool::collides);
+  for (std::size_t i = 0; any_collides && i < simulations.size(); ++i) {
+    const auto id = static_cast<std::uint32_t>(bodies[i].id);
+    const BodyDef& def = simulations[i]->definition();
+    if (std::holds_alternative<ClothDef>(def))
+      wanted_.push_back({nullptr, static_cast<const Cloth*>(simulations[i].get()), id});
+    const auto* shape = std::get_if<ColliderDef>(&def);
+    if (shape == nullptr || !shape->solid) continue;
+    const auto* collider = static_cast<const Collider*>(simulations[i].get());
+    if (shape->shape == Shape::mesh) {
+      wanted_.push_back({collider, nullptr, id});
+    } else {
+      colliders_.push_back({collider, id});
+    }
+  }
+  if (wanted_ != surfaces_) lay_out();
+  return !pools_.empty();
+}
+
+void PoolStage::forget(const Simulation& leaving) {
+  const auto is_leaving = [&](const Surface& surface) {
+    return surface.collider == &leaving || surface.cloth == &leaving;
+  };
+  if (std::ranges::none_of(surfaces_, is_leaving)) return;
+  wanted_.clear();
+  lay_out();
+}
+
+void PoolStage::lay_out() {
+  solver_.reset();
+  surfaces_.clear();
+  parts_.clear();
+  hulls_.clear();
+  scene_ = {};
+  for (const Surface& surface : wanted_) {
+    hulls_.push_back(surface.cloth != nullptr
+                         ? ClothStage::hull_of(surface.cloth->seat().family->second)
+                         : cloths_.contacts().hull_of(surface.collider->def().mesh));
+  }
+  // With the largest first, each starts on a multiple of its own room.
+  std::vector<std::size_t> order(wanted_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return hulls_[i]->triangles.size(); });
+  backend::ContactJob& job = scene_.layout.job;
+  for (const std::size_t i : order) {
+    const prepare::Hull& hull = *hulls_[i];
+    if (hull.triangles.empty()) continue;
+    const Cloth* cloth = wanted_[i].cloth;
+    const auto triangles = static_cast<std::uint32_t>(hull.triangles.size());
+    const auto vertices = static_cast<std::uint32_t>(cloth != nullptr ? hull.rest.size() : hull.skin.size());
+    scene_.layout.parts.push_back({.first_triangle = job.mesh_triangles,
+                                   .triangles = triangles,
+                                   .first_skinned = job.skinned,
+                                   .skinned = vertices});
+    job.mesh_triangles += std::max(std::bit_ceil(triangles), backend::triangle_chunk);
+    job.skinned += vertices;
+    if (cloth != nullptr) {
+      const ClothStage::Seat& seat = cloth->seat();
+      scene_.layout.bodies.push_back({&hull, nullptr, seat.group->solver.get(), seat.slot});
+      scene_.rows.push_back(rows_of_vertices(seat.family->second.prepared.surface));
+    } else {
+      scene_.layout.bodies.push_back({&hull, &hull.skin});
+      scene_.layout.parts.back().first_joint = scene_.layout.joints.size() / 2;
+      scene_.layout.joints.resize(scene_.layout.joints.size() + 2 * wanted_[i].collider->skin_motion().to.size());
+      scene_.rows.emplace_back();
+    }
+    scene_.ids.push_back(wanted_[i].id);
+    parts_.push_back(wanted_[i]);
+  }
+  if (!parts_.empty()) solver_ = engine_.make_surfaces(scene_);
+  surfaces_ = wanted_;
+  disturbed_ = true;
+}
+
+void PoolStage::pose_surfaces() {
+  bool any_moved = false;
+  for (std::size_t i = 0; i < parts_.size(); ++i) {
+    backend::ContactPart& part = scene_.layout.parts[i];
+    if (const Cloth* cloth = parts_[i].cloth) {
+      const Fabric fabric = fabric_of(cloth->def());
+      part.margin = std::max(fabric.thickness / 2, least_margin);
+      part.root_friction = std::sqrt(fabric.friction);
+      part.moved = 1;
+    } else {
+      const float root_friction = std::sqrt(parts_[i].collider->def().friction);
+      part.margin = least_margin;
+      part.moved = std::exchange(part.root_friction, root_friction) != root_friction || disturbed_ ? 1 : 0;
+      const SkinMotion motion = parts_[i].collider->skin_motion();
+      physics::Affine<float>* kept = &scene_.layout.joints[std::size_t{2} * part.first_joint];
+      for (std::size_t joint = 0; joint < motion.to.size(); ++joint) {
+        for (const Matrix* matrix : {&motion.from[joint], &motion.to[joint]}) {
+          const physics::Affine<float> rows = rows_of(*matrix, {});
+          if (std::exchange(*kept++, rows) != rows) part.moved = 1;
+        }
+      }
+    }
+    any_moved |= part.moved != 0;
+  }
+  if (any_moved) solver_->pose();
+  disturbed_ = false;
+}
+
+void PoolStage::step(double frame_time, int frames) {
+  if (frame_time < shortest_substep) return;
+  const double dt = std::min(frame_time, longest_particle_frame);
+  if (solver_ && disturbed_) pose_surfaces();
+  for (int frame = 0; frame < frames; ++frame) {
+    cloths_.step(frame_time, 1);
+    if (solver_) pose_surfaces();
+    solids_.clear();
+    for (const auto& [collider, id] : colliders_)
+      solids_.push_back(solid_of(collider->motion(), std::min(frame_time, longest_cloth_frame), dt, id));
+    for (Pool* pool : pools_) pool->advance(dt, {solids_, solver_.get()});
+  }
+  for (Pool* pool : pools_) pool->fetch_hits(false);
+}
+
+}  // namespace billow::world

@@ -1,0 +1,73 @@
+// Steps a world's pools of particles with their emitters and forces, after the colliders and cloths.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "billow/world.hpp"
+#include "world/cloth_stage.hpp"
+#include "world/pool.hpp"
+
+namespace billow::world {
+
+class Cloth;
+class Collider;
+
+// A force is nothing but its definition.
+class Force final : public Simulation {
+ public:
+  using Simulation::Simulation;
+
+  void reset() override {}
+  void update(const BodyDef& changed) override { def_ = changed; }
+};
+
+class PoolStage {
+ public:
+  PoolStage(backend::Engine& engine, ClothStage& cloths) : engine_(engine), cloths_(cloths) {}
+
+  // Finds what acts on each pool, and is false without pools. Throws if an emitter or a force has
+  // no pool. Call it before each step().
+  bool link(std::span<const std::unique_ptr<Simulation>> simulations, std::span<const Body> bodies);
+  // Steps the ClothStage too.
+  void step(double frame_time, int frames);
+
+  // Call it when cloth has moved other than by a step, so that it does not sweep there.
+  void disturb() { disturbed_ = true; }
+  // Call it before a body goes.
+  void forget(const Simulation& leaving);
+
+ private:
+  struct Solid {
+    const Collider* collider;
+    std::uint32_t id;
+  };
+
+  // A mesh collider or a cloth.
+  struct Surface {
+    const Collider* collider;
+    const Cloth* cloth;
+    std::uint32_t id;
+    bool operator==(const Surface&) const = default;
+  };
+
+  void connect(Simulation& simulation);
+  void lay_out();
+  void pose_surfaces();
+
+  backend::Engine& engine_;
+  ClothStage& cloths_;
+  std::vector<Pool*> pools_;
+  std::vector<Solid> colliders_;
+  std::vector<backend::PoolSolid> solids_;
+  std::vector<Surface> wanted_;
+  std::vector<Surface> surfaces_;  // that the scene was laid out for
+  std::vector<Surface> parts_;     // the same in its order
+  std::vector<std::shared_ptr<const prepare::Hull>> hulls_;
+  backend::SurfaceScene scene_;
+  std::unique_ptr<backend::SurfaceSolver> solver_;
+  bool disturbed_ = true;
+};
+
+}  // namespace billow::world
