@@ -1,12 +1,13 @@
 # The core library: physics, both back ends and the world. It reads no files and draws nothing.
 
 add_executable(billow-shadergen shadergen/main.cpp)
-target_include_directories(billow-shadergen PRIVATE .)
+target_include_directories(billow-shadergen PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 
 set(formulas
   ${CMAKE_CURRENT_BINARY_DIR}/member_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/contact_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/particle_formulas.wgsl
+  ${CMAKE_CURRENT_BINARY_DIR}/pool_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/detail_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/lattice_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/cloth_formulas.wgsl)
@@ -23,6 +24,7 @@ add_library(billow_core STATIC
   cpu/engine.cpp
   cpu/lattice.cpp
   cpu/particles.cpp
+  cpu/pool.cpp
   gpu/cloth.cpp
   gpu/contact.cpp
   gpu/detail.cpp
@@ -30,6 +32,8 @@ add_library(billow_core STATIC
   gpu/lattice.cpp
   gpu/lattice_schedule.cpp
   gpu/particles.cpp
+  gpu/pool.cpp
+  gpu/surfaces.cpp
   gpu/transfer.cpp
   prepare/bending.cpp
   prepare/cloth.cpp
@@ -42,6 +46,7 @@ add_library(billow_core STATIC
   prepare/weaving.cpp
   prepare/weld.cpp
   world/animator.cpp
+  world/capacity.cpp
   world/choice.cpp
   world/cloth.cpp
   world/cloth_plan.cpp
@@ -50,6 +55,7 @@ add_library(billow_core STATIC
   world/collider.cpp
   world/contact_stage.cpp
   world/details.cpp
+  world/emitter.cpp
   world/fabrics.cpp
   world/fitting.cpp
   world/harness.cpp
@@ -58,7 +64,8 @@ add_library(billow_core STATIC
   world/meshes.cpp
   world/parameters.cpp
   world/particles.cpp
-  world/pools.cpp
+  world/pool.cpp
+  world/pool_stage.cpp
   world/quality.cpp
   world/shapes/builtin.cpp
   world/shapes/cage.cpp
@@ -112,7 +119,14 @@ billow_embed(billow_core billow::gpu::shaders
   gpu/shaders/lattice_state.wgsl
   gpu/shaders/lattice_strips.wgsl
   gpu/shaders/lattice_tiles.wgsl
-  gpu/shaders/particles.wgsl)
+  gpu/shaders/particles.wgsl
+  gpu/shaders/pool_birth.wgsl
+  gpu/shaders/pool_census.wgsl
+  gpu/shaders/pool_state.wgsl
+  gpu/shaders/pool_step.wgsl
+  gpu/shaders/surface_place.wgsl
+  gpu/shaders/surface_state.wgsl
+  gpu/shaders/surface_tree.wgsl)
 target_compile_features(billow_core PUBLIC cxx_std_20)
 target_include_directories(billow_core PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 target_compile_definitions(billow_core PRIVATE BILLOW_VERSION="${PROJECT_VERSION}")

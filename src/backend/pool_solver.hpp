@@ -68,9 +68,10 @@ struct PoolJob {
   std::uint32_t used;            // the rows after these have never held a particle
   std::uint32_t cursor, births;  // they take the rows from the cursor on, and wrap around
   std::uint32_t runs, forces, solids;
+  std::uint32_t still;  // 1 if nothing that particles meet moves
   std::uint32_t max_hits;
   float seconds, fraction;  // the frame's start, as in HitRecord
-  BILLOW_FIELDS(PoolJob, capacity, used, cursor, births, runs, forces, solids, max_hits, seconds,
+  BILLOW_FIELDS(PoolJob, capacity, used, cursor, births, runs, forces, solids, still, max_hits, seconds,
                 fraction)
 };
 
@@ -88,6 +89,16 @@ struct SurfaceScene {
   std::vector<std::uint32_t> ids;  // of the bodies
   // For each cloth, a row of its state table for each vertex of its hull. Empty for a collider.
   std::vector<std::vector<std::uint32_t>> rows;
+};
+
+// For the GPU's dispatch over one of them.
+struct SurfaceJob {
+  std::uint32_t first_face;
+  std::uint32_t first_record;  // a cloth's first row, or a collider's first joint
+  std::uint32_t is_cloth;
+  std::uint32_t body;
+  float margin, root_friction;
+  BILLOW_FIELDS(SurfaceJob, first_face, first_record, is_cloth, body, margin, root_friction)
 };
 
 class SurfaceSolver {

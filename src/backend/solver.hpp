@@ -19,6 +19,10 @@ struct Detail;
 
 namespace billow::backend {
 
+class PoolSolver;
+class SurfaceSolver;
+struct SurfaceScene;
+
 inline constexpr int particle_columns = 4;
 inline constexpr int lattice_columns = 6;
 
@@ -57,6 +61,9 @@ class Engine {
   [[nodiscard]] virtual std::string name() const = 0;
   // Starts with no particles.
   virtual std::unique_ptr<ParticleSolver> make_particles() = 0;
+  virtual std::unique_ptr<PoolSolver> make_pool(int dimensions, std::size_t capacity, std::size_t max_hits) = 0;
+  // `scene` outlives the solver, and is kept up to date.
+  virtual std::unique_ptr<SurfaceSolver> make_surfaces(const SurfaceScene& scene) = 0;
   virtual std::unique_ptr<DetailSolver> make_details(const prepare::Detail& detail) = 0;
   // Starts with no node locked. All nodes must be written before the first step.
   virtual std::unique_ptr<LatticeSolver> make_lattice(int cols, int rows) = 0;

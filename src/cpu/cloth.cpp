@@ -178,6 +178,7 @@ class Cloths final : public backend::ClothSolver {
 };
 
 #include "cpu/contact_tree.inl"
+#include "cpu/skins.inl"
 
 #include "cpu/contact_search.inl"
 

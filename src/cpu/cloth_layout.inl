@@ -35,10 +35,6 @@ struct TetherVector {
   bool one_anchor;  // the same in every lane
 };
 
-constexpr std::size_t vectors_for(std::size_t count) {
-  return (count + lane_count - 1) / lane_count;
-}
-
 struct Layout {
   explicit Layout(const prepare::Cloth& cloth)
       : woven_vertices(cloth.surface.woven_vertices),

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "backend/pool_solver.hpp"
 #include "billow/devices.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -49,6 +50,14 @@ class CpuEngine final : public backend::Engine {
 
   std::unique_ptr<backend::ParticleSolver> make_particles() override {
     return cpu::make_particles(*tasks_);
+  }
+
+  std::unique_ptr<backend::PoolSolver> make_pool(int dimensions, std::size_t capacity, std::size_t max_hits) override {
+    return cpu::make_pool(*tasks_, dimensions, capacity, max_hits);
+  }
+
+  std::unique_ptr<backend::SurfaceSolver> make_surfaces(const backend::SurfaceScene& scene) override {
+    return cpu::make_surfaces(*tasks_, scene);
   }
 
   std::unique_ptr<backend::DetailSolver> make_details(const prepare::Detail& detail) override {

@@ -41,7 +41,7 @@ class PoolStepper {
   static constexpr float no_touch = 2;  // an order
 
   [[nodiscard]] HWY_INLINE Vec3<Lanes> pull_on(const Flight<Lanes>& flight) const {
-    const Vec3<Lanes> p = middle_of(flight);
+    const Vec3<Lanes> p = halfway(flight);
     Vec3<Lanes> pull = flight.pull;
     if (has_.drag) pull = has_.gusts ? add_gusty_wind(pull, p, step_) : add_wind(pull, step_);
     if (has_.pointer) pull = add_pointer(pull, p, step_);

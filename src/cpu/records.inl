@@ -10,6 +10,10 @@ struct alignas(16) Record {
 using RecordTag = hn::Full128<float>;
 inline constexpr int blocks_in_vector = lane_count / 4;
 
+constexpr std::size_t vectors_for(std::size_t count) {
+  return (count + lane_count - 1) / lane_count;
+}
+
 constexpr std::size_t lane_of(std::size_t record) {
   return record % blocks_in_vector * 4 + record / blocks_in_vector;
 }

@@ -1,36 +1,15 @@
 // Fine meshes on the GPU: one dispatch turns a cloth's published rows into its fine mesh's.
 #include "prepare/detail.hpp"
 
-#include "billow/error.hpp"
 #include "gpu/engine.hpp"
 #include "gpu/shaders.hpp"
-#include "gpu/transfer.hpp"
+#include "gpu/storage.hpp"
 
 namespace billow::gpu {
 namespace {
 
 constexpr int workgroup_size = 128;
-
-struct Storage {
-  Storage(Queue& queue, std::uint64_t bytes) : bytes(bytes) {
-    if (bytes > queue.limits().binding_bytes) {
-      throw Error(ErrorKind::out_of_memory,
-                  "a detail mesh must fit in one storage binding of this GPU");
-    }
-    require_device_memory(queue.device(), bytes);
-    buffer = make_buffer(queue.device(), bytes);
-  }
-
-  template <class T>
-  Storage(Queue& queue, const std::vector<T>& rows) : Storage(queue, rows.size() * sizeof(T)) {
-    queue.device().write(buffer.id(), 0, std::as_bytes(std::span(rows)));
-  }
-
-  [[nodiscard]] Binding binding() const { return {buffer.id(), bytes}; }
-
-  std::uint64_t bytes;
-  Buffer buffer;
-};
+constexpr const char* what = "a detail mesh";
 
 class Rows final : public backend::DetailTable {
  public:
@@ -39,9 +18,9 @@ class Rows final : public backend::DetailTable {
       : queue_(queue),
         pipeline_(pipeline),
         first_row_(queue.device()),
-        heads_(queue, count * head_bytes),
-        tails_(queue, count * tail_bytes),
-        surfaces_(queue, count * head_bytes),
+        heads_(queue, count * head_bytes, what),
+        tails_(queue, count * tail_bytes, what),
+        surfaces_(queue, count * head_bytes, what),
         part_{0, count, 0, heads_.buffer.id(), tails_.buffer.id(), surfaces_.buffer.id()} {
     first_row_.set(queue, static_cast<std::uint32_t>(coarse.offset));
     const std::size_t end = coarse.offset + coarse.count;
@@ -80,8 +59,8 @@ class Details final : public backend::DetailSolver {
   Details(Queue& queue, const prepare::Detail& detail)
       : queue_(queue),
         count_(detail.rows.size()),
-        stitches_(queue, detail.stitches),
-        rows_(queue, detail.rows),
+        stitches_(queue, detail.stitches, what),
+        rows_(queue, detail.rows, what),
         pipeline_(queue.device().pipeline(wgsl_constant("WORKGROUP_SIZE", workgroup_size)
                                               .append(shaders::detail_formulas)
                                               .append(shaders::detail))) {}

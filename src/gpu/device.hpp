@@ -8,6 +8,7 @@
 #include <functional>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "billow/devices.hpp"
 #include "billow/state.hpp"
@@ -84,6 +85,12 @@ class Device {
   // Calls `receiver` with the bytes, at the latest in finish().
   virtual void read(BufferId buffer, std::uint64_t offset, std::uint64_t bytes,
                     Receiver receiver) = 0;
+  // The same of a buffer's first bytes, without ever waiting. Receivers are called in order, by
+  // deliver() or finish().
+  virtual void read_later(BufferId buffer, std::uint64_t bytes, Receiver receiver) {
+    read(buffer, 0, bytes, std::move(receiver));
+  }
+  virtual void deliver() {}
   // Waits for everything submitted. A browser cannot wait, so its front end awaits the device.
   virtual void finish() = 0;
 };

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "backend/pool_solver.hpp"
 #include "billow/bodies.hpp"
 
 namespace billow::gpu {
@@ -16,6 +17,14 @@ class GpuEngine final : public backend::Engine {
 
   std::unique_ptr<backend::ParticleSolver> make_particles() override {
     return gpu::make_particles(queue_);
+  }
+
+  std::unique_ptr<backend::PoolSolver> make_pool(int dimensions, std::size_t capacity, std::size_t max_hits) override {
+    return gpu::make_pool(queue_, dimensions, capacity, max_hits);
+  }
+
+  std::unique_ptr<backend::SurfaceSolver> make_surfaces(const backend::SurfaceScene& scene) override {
+    return gpu::make_surfaces(queue_, scene);
   }
 
   std::unique_ptr<backend::DetailSolver> make_details(const prepare::Detail& detail) override {

@@ -16,6 +16,8 @@ namespace {
 constexpr std::uint64_t pacing_interval = 128;
 // Writes go through staging memory that only a wait frees.
 constexpr std::uint64_t staging_budget = std::uint64_t{128} << 20;
+// Staging buffers that read_later keeps for reuse.
+constexpr std::size_t most_spare_parcels = 16;
 
 std::string to_string(WGPUStringView text) {
   if (text.data == nullptr) return {};
@@ -58,6 +60,7 @@ std::shared_ptr<NativeDevice> NativeDevice::open(const GpuOptions& options) {
 
 NativeDevice::~NativeDevice() {
   // Releasing a device polls it, which aborts if it is lost.
+  // It also calls back for the reads that are under way, so those go after it.
   queue_.reset();
   if (WGPUDevice device = device_.release()) survives([&] { wgpuDeviceRelease(device); });
 }
@@ -309,11 +312,50 @@ void NativeDevice::read(BufferId buffer, std::uint64_t offset, std::uint64_t byt
   wgpuBufferUnmap(readback_.get());
 }
 
+void NativeDevice::read_later(BufferId buffer, std::uint64_t bytes, Receiver receiver) {
+  check();
+  auto parcel = std::ranges::find(spare_parcels_, bytes, [](const Parcel& spare) {
+    return wgpuBufferGetSize(spare.staging.get());
+  });
+  if (parcel == spare_parcels_.end()) {
+    if (spare_parcels_.size() > most_spare_parcels) spare_parcels_.pop_front();
+    parcel = spare_parcels_.insert(spare_parcels_.end(), {false, {}, allocate(bytes, WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst)});
+  }
+  const BILLOW_WGPU(CommandEncoder) encoder(wgpuDeviceCreateCommandEncoder(handle(), nullptr));
+  wgpuCommandEncoderCopyBufferToBuffer(encoder.get(), this->buffer(buffer), 0, parcel->staging.get(), 0, bytes);
+  submit(encoder.get());
+  parcel->mapped = false;
+  parcel->receiver = std::move(receiver);
+  under_way_.splice(under_way_.end(), spare_parcels_, parcel);
+  // Only a lost device fails to map, and that is reported on its own.
+  wgpuBufferMapAsync(parcel->staging.get(), WGPUMapMode_Read, 0, bytes,
+                     {nullptr, WGPUCallbackMode_AllowSpontaneous,
+                      [](WGPUMapAsyncStatus status, WGPUStringView, void* mapped, void*) {
+                        *static_cast<bool*>(mapped) = status == WGPUMapAsyncStatus_Success;
+                      },
+                      &parcel->mapped, nullptr});
+}
+
+void NativeDevice::deliver() {
+  if (under_way_.empty()) return;
+  poll(false);
+  while (!under_way_.empty() && under_way_.front().mapped) {
+    Parcel& parcel = under_way_.front();
+    spare_parcels_.splice(spare_parcels_.end(), under_way_, under_way_.begin());
+    const std::size_t bytes = wgpuBufferGetSize(parcel.staging.get());
+    const void* mapped = nullptr;
+    call_guarded([&] { mapped = wgpuBufferGetConstMappedRange(parcel.staging.get(), 0, bytes); });
+    std::exchange(parcel.receiver, nullptr)({static_cast<const std::byte*>(mapped), bytes});
+    wgpuBufferUnmap(parcel.staging.get());
+  }
+}
+
 void NativeDevice::finish() {
   // Writes wait in the queue until something is submitted.
   if (std::exchange(staged_bytes_, 0) > 0)
     call_guarded([&] { wgpuQueueSubmit(queue(), 0, nullptr); });
   poll(true);
+  deliver();
 }
 
 }  // namespace billow::gpu

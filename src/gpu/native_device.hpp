@@ -4,6 +4,7 @@
 #include <webgpu.h>
 
 #include <cstdint>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -47,6 +48,8 @@ class NativeDevice final : public Device {
   void write(BufferId buffer, std::uint64_t offset, std::span<const std::byte> bytes) override;
   void submit(std::span<const Command> commands) override;
   void read(BufferId buffer, std::uint64_t offset, std::uint64_t bytes, Receiver receiver) override;
+  void read_later(BufferId buffer, std::uint64_t bytes, Receiver receiver) override;
+  void deliver() override;
   void finish() override;
 
   [[nodiscard]] WGPUInstance instance() const { return instance_.get(); }
@@ -65,6 +68,13 @@ class NativeDevice final : public Device {
   void check() const;
 
  private:
+  // A read that does not wait.
+  struct Parcel {
+    bool mapped = false;  // first, since releasing the buffer may still call back
+    Receiver receiver;
+    BILLOW_WGPU(Buffer) staging;
+  };
+
   NativeDevice() = default;
   bool choose_adapter(const GpuOptions& options);
   bool request_device(const GpuOptions& options);
@@ -84,6 +94,8 @@ class NativeDevice final : public Device {
   std::map<PipelineId, BILLOW_WGPU(ComputePipeline)> pipelines_;
   std::map<std::string, PipelineId, std::less<>> pipeline_ids_;
   BILLOW_WGPU(Buffer) readback_;
+  std::list<Parcel> under_way_;
+  std::list<Parcel> spare_parcels_;
   std::uint32_t last_id_ = 0;
   std::uint64_t allocated_bytes_ = 0;
   std::uint64_t staged_bytes_ = 0;  // written since the last wait

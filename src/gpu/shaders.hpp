@@ -10,6 +10,7 @@ namespace billow::gpu {
 namespace shaders {
 // Printed from src/physics by the shader generator.
 extern const std::string_view particle_formulas;
+extern const std::string_view pool_formulas;
 extern const std::string_view detail_formulas;
 extern const std::string_view lattice_formulas;
 extern const std::string_view cloth_formulas;
@@ -17,6 +18,13 @@ extern const std::string_view member_formulas;
 extern const std::string_view contact_formulas;
 // The schedules in shaders/.
 extern const std::string_view particles;
+extern const std::string_view pool_birth;
+extern const std::string_view pool_census;
+extern const std::string_view pool_state;
+extern const std::string_view pool_step;
+extern const std::string_view surface_place;
+extern const std::string_view surface_state;
+extern const std::string_view surface_tree;
 extern const std::string_view detail;
 extern const std::string_view lattice_state;
 extern const std::string_view lattice_strips;

@@ -22,10 +22,11 @@ struct Plane {
   }
 };
 
-std::array<Plane, 3> planes_of(const DevicePart& part) {
+std::array<Plane, 4> planes_of(const DevicePart& part) {
   return {{{part.head, 0, 4},
            {part.tail, 4, part.tail != 0 ? 2 : 0},
-           {part.surface, 6, part.surface != 0 ? 4 : 0}}};
+           {part.surface, 6, part.surface != 0 ? 4 : 0},
+           {part.life, part.tail != 0 ? 6 : 4, part.life != 0 ? 2 : 0}}};
 }
 
 // Calls `visit(element, count)` over the overlap of a part and a run of elements.
@@ -55,8 +56,8 @@ void copy_columns(const std::byte* from, int from_stride, float* to, int to_stri
 
 void write_part(Queue& queue, const DevicePart& part, std::size_t first,
                 std::span<const float> rows) {
-  const std::array<Plane, 3> planes = planes_of(part);
-  const int width = planes[0].columns + planes[1].columns;
+  const std::array<Plane, 4> planes = planes_of(part);
+  const int width = planes[0].columns + planes[1].columns + planes[3].columns;
   // Kept between calls, so that moving a grabbed node allocates nothing.
   thread_local std::vector<float> packed;
   for_each_piece(part, first, rows.size() / width, [&](std::size_t at, std::size_t count) {

@@ -19,13 +19,8 @@ BILLOW_FORMULA Vec3<T> widened_box(const Collider<T>& box, const ClothStep<T>& s
 template <class T>
 BILLOW_FORMULA Collider<T> collider_at(Collider<T> collider, T time, Vec3<T> drift,
                                        const ClothStep<T>& step) {
-  const T half_turn = T(0.5F) * collider.spin_rate * time;
-  const Vec3<T> vector = collider.spin_axis * sin(half_turn);
-  const T scalar = sin(T(1.5707963F) - half_turn);
-  const Vec3<T> x_twice = cross(vector, collider.x_axis) * T(2.0F);
-  const Vec3<T> y_twice = cross(vector, collider.y_axis) * T(2.0F);
-  collider.x_axis = mul_add(x_twice, scalar, collider.x_axis) + cross(vector, x_twice);
-  collider.y_axis = mul_add(y_twice, scalar, collider.y_axis) + cross(vector, y_twice);
+  collider.x_axis = spun(collider.x_axis, collider.spin_axis, collider.spin_rate * time);
+  collider.y_axis = spun(collider.y_axis, collider.spin_axis, collider.spin_rate * time);
   collider.center = mul_add(collider.velocity, time, (collider.center - step.base) - drift);
   collider.radius = max(collider.radius, step.least_radius);
   collider.half_size = select(collider.shape > T(physics::capsule_shape),

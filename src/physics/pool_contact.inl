@@ -28,7 +28,8 @@ BILLOW_FORMULA Approach<T> close_in(Approach<T> search, Tagged<T> probe, T end_g
   const Mask<T> near = gap < mul_add(flight.skin, slack, reach);
   const Mask<T> meets = select(flight.clinging > T(0.0F), min(gap, end_gap), end_gap) < reach;
   const T ahead = min(mul_add(flight.skin, T(-0.25F), gap) / max(gap - end_gap, T(1e-20F)), T(1.0F));
-  return {probe.vector, gap,
+  // A search that runs out of steps counts as a touch, which must then lift nothing.
+  return {probe.vector, select(near, gap, flight.skin),
           select(near, search.share, mul_add(T(1.0F) - search.share, ahead, search.share)),
           select(meets, select(near, T(1.0F), T(0.0F)), T(-1.0F))};
 }

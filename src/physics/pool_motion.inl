@@ -41,7 +41,7 @@ BILLOW_FORMULA Flight<T> begin_flight(PoolRow<T> row, const PoolStep<T>& step) {
 }
 
 template <class T>
-BILLOW_FORMULA Vec3<T> middle_of(Flight<T> flight) {
+BILLOW_FORMULA Vec3<T> halfway(Flight<T> flight) {
   return mul_add(flight.travel, T(0.5F), flight.position);
 }
 
@@ -195,12 +195,4 @@ BILLOW_FORMULA PoolRow<T> keep_in_box(PoolRow<T> row, const PoolStep<T>& step) {
   bounce(row.position.y, row.velocity.y, step.box.y, step.rebound);
   bounce(row.position.z, row.velocity.z, step.box.z, step.rebound);
   return row;
-}
-
-// `v` turned about a unit axis.
-template <class T>
-BILLOW_FORMULA Vec3<T> spun(Vec3<T> v, Vec3<T> axis, T angle) {
-  const Vec3<T> vector = axis * sin(T(0.5F) * angle);
-  const Vec3<T> twice = cross(vector, v) * T(2.0F);
-  return mul_add(twice, sin(mul_add(angle, T(-0.5F), T(1.5707963F))), v) + cross(vector, twice);
 }

@@ -89,3 +89,11 @@ template <class T>
 BILLOW_FORMULA T clamp(T a, T limit) {
   return min(max(a, -limit), limit);
 }
+
+// `v` turned about a unit axis.
+template <class T>
+BILLOW_FORMULA Vec3<T> spun(Vec3<T> v, Vec3<T> axis, T angle) {
+  const Vec3<T> vector = axis * sin(T(0.5F) * angle);
+  const Vec3<T> twice = cross(vector, v) * T(2.0F);
+  return mul_add(twice, sin(mul_add(angle, T(-0.5F), T(1.5707963F))), v) + cross(vector, twice);
+}

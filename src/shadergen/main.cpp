@@ -1,10 +1,12 @@
 // billow-shadergen FOLDER: writes the formulas and the shared structs as WGSL files.
+#include <cmath>
 #include <exception>
 #include <fstream>
 #include <iostream>
 #include <string>
 
 #include "backend/jobs.hpp"
+#include "backend/pool_solver.hpp"
 #include "physics/contact_types.hpp"
 #include "physics/detail_types.hpp"
 #include "shadergen/printer.hpp"
@@ -16,6 +18,10 @@ namespace {
 #include "physics/formulas.inl"
 
 #include "physics/detail.inl"
+#include "physics/pool_motion.inl"
+
+#include "physics/emission.inl"
+#include "physics/pool_contact.inl"
 
 #define PRINT_FORMULA(name, ...) print_function(#name, name<Number>, #__VA_ARGS__)
 
@@ -43,6 +49,11 @@ std::string lattice_formulas() {
 template <template <class> class... Structs>
 std::string print_values() {
   return (print_struct<Structs<float>, Layout::free>() + ...);
+}
+
+template <class... Structs>
+std::string print_structs() {
+  return (print_struct<Structs>() + ...);
 }
 
 std::string cloth_formulas() {
@@ -134,6 +145,22 @@ std::string contact_formulas() {
          PRINT_FORMULA(bump_contact, x, shares, weights, travel, tangent, margin, time, h);
 }
 
+std::string pool_formulas() {
+  using namespace backend;
+  return std::format("const PLANE = {}u;\nconst CAPSULE = {}u;\nconst ATTRACTOR = {}u;\nconst VORTEX = {}u;\n"
+                     "const MOST_APPROACHES = {};\nconst MOST_TOUCHES = {};\nconst OUT_OF_REACH = {}f;\n\n",
+                     physics::plane_shape, physics::capsule_shape, int{attractor}, int{vortex},
+                     physics::most_approaches, physics::most_touches, physics::out_of_reach) +
+         print_structs<PoolStep<float>, Force<float>, Collider<float>, Obstacle<float>, Spout<float>, Births,
+                       EmitterFace, PoolForce, PoolSolid, HitRecord, PoolJob, SurfaceJob>() +
+         print_values<Tagged, Corners, Affine, PoolRow, Flight, Chord, Approach, Touch, Draws>() +
+         print_function("add_turbulence", add_turbulence<Number, false>, "pull, p, force") +
+         print_function("add_flat_turbulence", add_turbulence<Number, true>, "pull, p, force") +
+         print_function("particle_key", particle_key<Word>, "stream, number") +
+         print_function("draws_of", draws_of<Number, Word>, "key") +
+         PRINT_FORMULA(begin_flight, row, c) + PRINT_FORMULA(halfway, flight) + PRINT_FORMULA(add_wind, pull, c) + PRINT_FORMULA(add_gusty_wind, pull, p, c) + PRINT_FORMULA(add_pointer, pull, p, c) + PRINT_FORMULA(add_attractor, pull, p, force) + PRINT_FORMULA(add_vortex, pull, p, force) + PRINT_FORMULA(free_lags, flight) + PRINT_FORMULA(mild_lags, flight, c) + PRINT_FORMULA(strong_lags, flight, c) + PRINT_FORMULA(fly, flight, lags, c) + PRINT_FORMULA(limit_flight, flight, c) + PRINT_FORMULA(end_flight, row, flight, c) + PRINT_FORMULA(keep_in_box, row, c) + PRINT_FORMULA(probe_plane, p, plane) + PRINT_FORMULA(probe_capsule, p, capsule) + PRINT_FORMULA(probe_box, p, solid) + PRINT_FORMULA(time_at, flight, share) + PRINT_FORMULA(order_of, search) + PRINT_FORMULA(chord_seen_by, flight, obstacle) + PRINT_FORMULA(point_on, chord, search) + PRINT_FORMULA(approach_solid, search, probe, chord, flight, c) + PRINT_FORMULA(touch_still, search, flight, root_friction) + PRINT_FORMULA(touch_moving, search, flight, obstacle, c) + PRINT_FORMULA(add_joint, sum, joint, p, weight) + PRINT_FORMULA(swept_bounds, before, after, margin) + PRINT_FORMULA(may_cross, flight, low, high, c) + PRINT_FORMULA(approach_face, search, before, after, margin, flight, c) + PRINT_FORMULA(touch_face, search, before, after, margin, root_friction, flight, c) + PRINT_FORMULA(impact_speed, flight, touch) + PRINT_FORMULA(is_hit, flight, touch, c) + PRINT_FORMULA(strike, flight, touch, c) + PRINT_FORMULA(perish, row, flight, touch) + PRINT_FORMULA(slide, flight, touch, c) + PRINT_FORMULA(newborn, spout, index, draws, face, c) + PRINT_FORMULA(is_replaced, age, lifetime, next);
+}
+
 void save(const std::string& path, const std::string& text) {
   std::ofstream file;
   file.exceptions(std::ios::failbit | std::ios::badbit);
@@ -149,6 +176,7 @@ int main(int argc, char** argv) try {
   using namespace billow::shadergen;
   const std::string folder = argc > 1 ? argv[1] : ".";
   save(folder + "/particle_formulas.wgsl", particle_formulas());
+  save(folder + "/pool_formulas.wgsl", pool_formulas());
   save(folder + "/detail_formulas.wgsl", detail_formulas());
   save(folder + "/lattice_formulas.wgsl", lattice_formulas());
   save(folder + "/member_formulas.wgsl", member_formulas());

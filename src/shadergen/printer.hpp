@@ -45,6 +45,8 @@ std::string wgsl_type() {
     return name.starts_with("Vec") ? "vec" + name.substr(3) + "f" : name;
   } else if constexpr (std::is_same_v<T, Condition>) {
     return "bool";
+  } else if constexpr (std::is_same_v<T, Word>) {
+    return "u32";
   } else if constexpr (std::is_integral_v<T>) {
     return std::is_signed_v<T> ? "i32" : "u32";
   } else {

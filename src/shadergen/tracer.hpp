@@ -2,6 +2,7 @@
 // graph. It has no control flow: a formula that branches on a number does not compile.
 #pragma once
 
+#include <cstdint>
 #include <format>
 #include <memory>
 #include <string>
@@ -35,6 +36,32 @@ struct Number {
 
   Expression expression;
 };
+
+// 32 unsigned bits.
+struct Word {
+  Word() = default;
+  explicit Word(Expression expression) : expression(std::move(expression)) {}
+  explicit Word(std::uint32_t value) : expression(record(std::format("{}u", value))) {}
+
+  Expression expression;
+};
+
+inline Word operator+(const Word& a, const Word& b) {
+  return Word(record("$ + $", a, b));
+}
+inline Word operator*(const Word& a, const Word& b) {
+  return Word(record("$ * $", a, b));
+}
+inline Word operator^(const Word& a, const Word& b) {
+  return Word(record("$ ^ $", a, b));
+}
+template <int bits>
+Word shifted_right(const Word& a) {
+  return Word(record(std::format("$ >> {}u", bits), a));
+}
+inline Number to_number(const Word& a) {
+  return Number(record("f32($)", a));
+}
 
 inline Number operator+(const Number& a, const Number& b) {
   return Number(record("$ + $", a, b));

@@ -90,4 +90,12 @@ inline Matrix product(const Matrix& a, const Matrix& b) {
   return c;
 }
 
+// A joint as the formulas take it, seen from `origin`.
+inline physics::Affine<float> rows_of(const Matrix& m, const Float3& origin) {
+  const auto row = [&](int i) {
+    return physics::Tagged<float>{{m[i], m[4 + i], m[8 + i]}, m[12 + i] - origin[i]};
+  };
+  return {row(0), row(1), row(2)};
+}
+
 }  // namespace billow::world

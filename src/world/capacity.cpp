@@ -5,6 +5,7 @@
 #include "backend/cloth_solver.hpp"
 #include "billow/error.hpp"
 #include "billow/particles.hpp"
+#include "world/particles.hpp"
 #include "world/values.hpp"
 
 namespace billow {
@@ -47,8 +48,6 @@ int column_count(const BodyDef& def) {
 }
 
 void fit_capacities(std::span<BodyDef> bodies) {
-  // A frame's births are made at once, so they need room beside those that die during it.
-  constexpr double longest_frame = 0.05;  // s
   for (BodyDef& body : bodies) {
     auto* particles = std::get_if<ParticlesDef>(&body);
     if (particles == nullptr || particles->capacity) continue;
@@ -65,8 +64,9 @@ void fit_capacities(std::span<BodyDef> bodies) {
     }
     if (emitters.empty() && (is_pool(*particles) || !needs_pool)) continue;
     double births = 0;
+    // A frame's births are made at once, so they need room beside those that die during it.
     for (const EmitterDef* emitter : emitters)
-      births += births_within(*emitter, longest_life + longest_frame);
+      births += births_within(*emitter, longest_life + world::longest_particle_frame);
     // Emitters that wait for World::burst give nothing to go by.
     if (births == 0 && !emitters.empty()) births = default_capacity;
     const double room = births + static_cast<double>(starting_count(*particles));

@@ -4,6 +4,7 @@
 
 #include "world/cloth_plan.hpp"
 #include "world/cloth_warnings.hpp"
+#include "world/wind.hpp"
 
 namespace billow::world {
 namespace {
@@ -320,13 +321,8 @@ void Cloth::configure(double dt, Point kick) {
   const double fall = prepare::dot(held_velocity_.value_or(Point{}), down);
   constants_.wind = to_floats(to_point(def().wind) + down * std::max(fall - felt_fall, 0.0));
   constants_.held = prepared_.pins.empty() && grabs_.empty() ? 0 : 1;
-  if (constants_.gust_speed > 0) {
-    // Frequencies in Hz that never fall into step. Without gusts nothing changes, or is uploaded.
-    const auto turns = [&](double frequency) {
-      return static_cast<float>(std::fmod(clock_ * frequency, 1.0));
-    };
-    constants_.gust_turns = {turns(0.37), turns(0.89), turns(1.31)};
-  }
+  // Without gusts nothing changes, or is uploaded.
+  if (constants_.gust_speed > 0) constants_.gust_turns = gust_turns_at(clock_);
   solver_.configure(seat_.slot, constants_);
 }
 

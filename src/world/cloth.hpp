@@ -27,6 +27,7 @@ class Cloth final : public ClothSimulation {
   [[nodiscard]] const physics::ClothStep<float>& constants() const override { return constants_; }
 
   [[nodiscard]] const ClothDef& def() const { return std::get<ClothDef>(def_); }
+  [[nodiscard]] const ClothStage::Seat& seat() const { return seat_; }
 
   // Catches up with a collider that is new, has begun anew or has jumped. With null, the pins stay
   // where they are. Call it before the next frame whenever the wearer may have gone.

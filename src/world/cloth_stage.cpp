@@ -146,6 +146,12 @@ Pace ClothStage::pace_of(const ClothSimulation& cloth, double dt) const {
   return is_member(cloth) ? common_pace(dt) : Pace{};
 }
 
+const std::shared_ptr<const prepare::Hull>& ClothStage::hull_of(Family& family) {
+  if (!family.hull)
+    family.hull = std::make_shared<prepare::Hull>(prepare::cloth_hull(family.prepared.surface));
+  return family.hull;
+}
+
 void ClothStage::gather_members(double dt) {
   const Pace pace = common_pace(dt);
   members_.clear();
@@ -156,9 +162,7 @@ void ClothStage::gather_members(double dt) {
       cloth->pace = is_member(*cloth) ? pace : Pace{};
       cloth->member = {};
       if (cloth->pace.substeps == 0) continue;
-      std::shared_ptr<const prepare::Hull>& hull = group->family->hull;
-      if (!hull) hull = std::make_shared<prepare::Hull>(prepare::cloth_hull(group->family->prepared.surface));
-      members_.push_back({cloth, hull, cloth->guide(), group->solver.get(), slot});
+      members_.push_back({cloth, hull_of(*group->family), cloth->guide(), group->solver.get(), slot});
     }
   }
   obstacles_.clear();

@@ -73,7 +73,7 @@ class ClothStage {
   struct Family {
     prepare::Cloth prepared;
     std::vector<std::unique_ptr<Group>> groups;
-    std::shared_ptr<const prepare::Hull> hull;  // once a cloth of it has been a member
+    std::shared_ptr<const prepare::Hull> hull;  // once hull_of() has been asked
   };
 
   struct Seat {
@@ -94,6 +94,7 @@ class ClothStage {
 
   [[nodiscard]] std::span<ColliderSimulation* const> colliders() const { return colliders_; }
 
+  static const std::shared_ptr<const prepare::Hull>& hull_of(Family& family);
   ContactStage& contacts() { return contacts_; }
   // That of the members, or zeros if the cloth is none.
   [[nodiscard]] Pace pace_of(const ClothSimulation& cloth, double dt) const;

@@ -148,7 +148,7 @@ physics::Collider<float> Collider::advance(double dt) {
   put_in_world(now(), skin_to_);
   const double angle = prepare::length(turn);
   const bool turns = angle > 1e-12;
-  return {.center = to_floats(to_point(from.center)),
+  motion_ = {.center = to_floats(to_point(from.center)),
           .shape = from.shape == Shape::plane ? physics::plane_shape
                    : from.shape == Shape::box ? physics::box_shape
                                               : physics::capsule_shape,
@@ -160,6 +160,7 @@ physics::Collider<float> Collider::advance(double dt) {
           .spin_rate = turns ? static_cast<float>(angle / dt) : 0,
           .velocity = to_floats(velocity),
           .spin_axis = to_floats(turn * (turns ? 1 / angle : 0))};
+  return motion_;
 }
 
 Solid Collider::solid() const {

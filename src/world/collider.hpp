@@ -42,6 +42,8 @@ class Collider final : public ColliderSimulation {
   void end_settling() { settling_ = false; }
 
   [[nodiscard]] const ColliderDef& def() const { return std::get<ColliderDef>(def_); }
+  // What advance() last gave.
+  [[nodiscard]] const physics::Collider<float>& motion() const { return motion_; }
   // At the start and the end of the last frame.
   [[nodiscard]] Stance before() const;
   [[nodiscard]] Stance now() const;
@@ -67,6 +69,7 @@ class Collider final : public ColliderSimulation {
   Pose travelled_;                    // by `velocity` and `spin`
   Rotation frame_;                    // of the shape, before `rotate`
   Pose now_;
+  physics::Collider<float> motion_{};
   Affine place_before_, place_now_, dressing_place_;
   Solid dressing_solid_;
   std::vector<Matrix> skin_from_, skin_to_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "world/affine.hpp"
 #include "world/cloth_stage.hpp"
 #include "world/placement.hpp"
 #include "world/values.hpp"
@@ -26,13 +27,6 @@ constexpr double origin_reach = 8;  // m
 
 std::uint32_t padded(std::size_t count, std::uint32_t multiple) {
   return (count + multiple - 1) / multiple * multiple;
-}
-
-physics::Affine<float> rows_of(const Matrix& m, const Float3& origin) {
-  const auto row = [&](int i) {
-    return physics::Tagged<float>{{m[i], m[4 + i], m[8 + i]}, m[12 + i] - origin[i]};
-  };
-  return {row(0), row(1), row(2)};
 }
 
 // Of the volume that a unit cube is given.

@@ -1,18 +1,7 @@
-#include <algorithm>
-
-#include "world/simulation.hpp"
+#include "world/particles.hpp"
 
 namespace billow::world {
 namespace {
-
-constexpr double longest_step = 0.05;  // s
-constexpr float start_speed = 2;       // px/s, the most along each axis
-
-// The least that keeps push / r² and the square of the resulting speed within float32. By default
-// it changes nothing further than 1e-27 px from the pointer: nearer, the push fades to zero.
-float softening_for(float push) {
-  return std::max(push * push * 1e-37F, 1e-36F);
-}
 
 class Particles final : public Solved<Simulation, backend::ParticleSolver> {
  public:
@@ -39,7 +28,7 @@ class Particles final : public Solved<Simulation, backend::ParticleSolver> {
 
   void step(double frame_time, int frames) override {
     const ParticlesDef& p = def();
-    const auto dt = static_cast<float>(std::min(frame_time, longest_step));
+    const auto dt = static_cast<float>(std::min(frame_time, longest_particle_frame));
     const float push = p.repulsion_strength * dt;
     const Float2 pointer = p.pointer.value_or(Float2{});
     solver_->step({.fall = {p.gravity[0] * dt, p.gravity[1] * dt},
@@ -60,12 +49,7 @@ class Particles final : public Solved<Simulation, backend::ParticleSolver> {
   void scatter_from(std::size_t first) {
     write_elements<backend::particle_columns>(
         *solver_, first, element_count(def_),
-        [seed = def().seed, box = def().box](std::uint64_t particle, float* row) {
-          for (int axis = 0; axis < 2; ++axis) {
-            row[axis] = uniform_random(seed, 4 * particle + axis) * box[axis];
-            row[2 + axis] = (2 * uniform_random(seed, 4 * particle + 2 + axis) - 1) * start_speed;
-          }
-        });
+        [&p = def()](std::uint64_t particle, float* row) { scatter(p, particle, row); });
   }
 };
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "world/particles.hpp"
 #include "world/wind.hpp"
 
 namespace billow::world {
@@ -46,6 +47,23 @@ Pool::Pool(backend::Engine& engine, const ParticlesDef& def)
   reset();
 }
 
+template <class Fill>
+void Pool::write_rows(std::size_t begin, std::size_t end, Fill fill) {
+  if (begin == end) return;
+  const auto with_life = [&, width = 2 * def().dimensions](std::size_t particle, float* row) {
+    fill(particle, row);
+    row[width] = 0;
+    row[width + 1] = endless_life;
+  };
+  if (def().dimensions == 3) {
+    write_elements<8>(*solver_, begin, end, with_life);
+  } else {
+    write_elements<6>(*solver_, begin, end, with_life);
+  }
+  used_ = std::max(used_, end);
+  last_death_ = HUGE_VAL;
+}
+
 void Pool::reset() {
   const ParticlesDef& p = def();
   tally_ = std::make_shared<backend::PoolTally>(backend::PoolTally{.max_hits = std::size_t(p.max_hits)});
@@ -59,26 +77,15 @@ void Pool::reset() {
   if (p.start) {
     write(0, p.start.values());
   } else {
-    scatter(p, 0, count, [&](std::size_t first, std::span<const float> rows) { write(first, rows); });
+    write_rows(0, count, [&](std::size_t particle, float* row) { scatter(p, particle, row); });
   }
 }
 
 void Pool::write(std::size_t first, std::span<const float> rows) {
   const std::size_t width = std::size_t{2} * def().dimensions;
-  const std::size_t end = first + rows.size() / width;
-  if (end == first) return;
-  const auto fill = [&](std::size_t particle, float* row) {
+  write_rows(first, first + rows.size() / width, [&](std::size_t particle, float* row) {
     std::copy_n(&rows[(particle - first) * width], width, row);
-    row[width] = 0;
-    row[width + 1] = endless_life;
-  };
-  if (def().dimensions == 3) {
-    write_elements<8>(*solver_, first, end, fill);
-  } else {
-    write_elements<6>(*solver_, first, end, fill);
-  }
-  used_ = std::max(used_, end);
-  last_death_ = HUGE_VAL;
+  });
 }
 
 void Pool::gather_faces() {
@@ -182,6 +189,7 @@ void Pool::advance(double dt, const Obstacles& obstacles) {
   job.runs = static_cast<std::uint32_t>(births_.size());
   job.forces = static_cast<std::uint32_t>(forces_.size());
   job.solids = static_cast<std::uint32_t>(met.solids.size());
+  job.still = met.still ? 1 : 0;
   if (p.max_hits > 0) {
     job.seconds = static_cast<float>(std::floor(clock_));
     job.fraction = static_cast<float>(clock_ - job.seconds);

@@ -12,10 +12,13 @@ namespace billow::world {
 struct Obstacles {
   std::span<const backend::PoolSolid> solids;
   backend::SurfaceSolver* surfaces = nullptr;
+  bool still = true;
 };
 
 class Pool final : public Simulation {
  public:
+  static constexpr const char* kinds = "particles in 3D or with a capacity";
+
   Pool(backend::Engine& engine, const ParticlesDef& def);
 
   void reset() override;
@@ -39,6 +42,8 @@ class Pool final : public Simulation {
   std::vector<const ForceDef*> forces;
 
  private:
+  template <class Fill>
+  void write_rows(std::size_t begin, std::size_t end, Fill fill);
   void gather_faces();
   void gather_births(double dt, backend::PoolJob& job);
   [[nodiscard]] physics::PoolStep<float> constants(double dt, const Obstacles& obstacles) const;

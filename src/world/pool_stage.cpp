@@ -7,6 +7,7 @@
 #include "prepare/hull.hpp"
 #include "world/cloth.hpp"
 #include "world/collider.hpp"
+#include "world/particles.hpp"
 #include "world/values.hpp"
 
 namespace billow::world {
@@ -108,7 +109,12 @@ bool PoolStage::link(std::span<const std::unique_ptr<Simulation>> simulations,
   return !pools_.empty();
 }
 
+void PoolStage::fetch_hits() {
+  for (Pool* pool : pools_) pool->fetch_hits(true);
+}
+
 void PoolStage::forget(const Simulation& leaving) {
+  std::erase(pools_, &leaving);
   const auto is_leaving = [&](const Surface& surface) {
     return surface.collider == &leaving || surface.cloth == &leaving;
   };
@@ -163,7 +169,7 @@ void PoolStage::lay_out() {
   disturbed_ = true;
 }
 
-void PoolStage::pose_surfaces() {
+bool PoolStage::pose_surfaces() {
   bool any_moved = false;
   for (std::size_t i = 0; i < parts_.size(); ++i) {
     backend::ContactPart& part = scene_.layout.parts[i];
@@ -189,6 +195,7 @@ void PoolStage::pose_surfaces() {
   }
   if (any_moved) solver_->pose();
   disturbed_ = false;
+  return any_moved;
 }
 
 void PoolStage::step(double frame_time, int frames) {
@@ -197,11 +204,12 @@ void PoolStage::step(double frame_time, int frames) {
   if (solver_ && disturbed_) pose_surfaces();
   for (int frame = 0; frame < frames; ++frame) {
     cloths_.step(frame_time, 1);
-    if (solver_) pose_surfaces();
+    const bool surfaces_move = solver_ && pose_surfaces();
     solids_.clear();
     for (const auto& [collider, id] : colliders_)
       solids_.push_back(solid_of(collider->motion(), std::min(frame_time, longest_cloth_frame), dt, id));
-    for (Pool* pool : pools_) pool->advance(dt, {solids_, solver_.get()});
+    const bool still = !surfaces_move && std::ranges::none_of(solids_, &backend::PoolSolid::moves);
+    for (Pool* pool : pools_) pool->advance(dt, {solids_, solver_.get(), still});
   }
   for (Pool* pool : pools_) pool->fetch_hits(false);
 }

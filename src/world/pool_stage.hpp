@@ -32,6 +32,8 @@ class PoolStage {
   bool link(std::span<const std::unique_ptr<Simulation>> simulations, std::span<const Body> bodies);
   // Steps the ClothStage too.
   void step(double frame_time, int frames);
+  // Sends for all the hits that are still on the device.
+  void fetch_hits();
 
   // Call it when cloth has moved other than by a step, so that it does not sweep there.
   void disturb() { disturbed_ = true; }
@@ -54,7 +56,8 @@ class PoolStage {
 
   void connect(Simulation& simulation);
   void lay_out();
-  void pose_surfaces();
+  // False if none has moved.
+  bool pose_surfaces();
 
   backend::Engine& engine_;
   ClothStage& cloths_;

@@ -60,13 +60,17 @@ class Solved : public Base {
 std::unique_ptr<Simulation> simulate(backend::Engine& engine, const ParticlesDef& def);
 std::unique_ptr<Simulation> simulate(backend::Engine& engine, const LatticeDef& def);
 
-// Number `counter` of the seed's stream, in [0, 1). It is SplitMix64, which needs no state, so an
+// Number `counter` of the seed's stream. It is SplitMix64, which needs no state, so an
 // element starts the same whenever it is added.
-inline float uniform_random(std::uint32_t seed, std::uint64_t counter) {
+inline std::uint64_t random_bits(std::uint32_t seed, std::uint64_t counter) {
   std::uint64_t bits = ((std::uint64_t{seed} << 34 ^ seed) + counter + 1) * 0x9E3779B97F4A7C15U;
   bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
-  bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
-  return static_cast<float>(static_cast<std::int32_t>(bits >> 40)) * 0x1p-24F;
+  return (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+}
+
+// The same in [0, 1).
+inline float uniform_random(std::uint32_t seed, std::uint64_t counter) {
+  return static_cast<float>(static_cast<std::int32_t>(random_bits(seed, counter) >> 40)) * 0x1p-24F;
 }
 
 // Writes elements [begin, end) as `fill(element, row)` makes them, without a second copy of a large

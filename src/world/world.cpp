@@ -12,6 +12,7 @@
 #include "world/cloth_plan.hpp"
 #include "world/cloth_stage.hpp"
 #include "world/parameters.hpp"
+#include "world/pool_stage.hpp"
 #include "world/simulation.hpp"
 #include "world/values.hpp"
 #include "world/wardrobe.hpp"
@@ -39,7 +40,7 @@ void check_frame_time(double frame_time) {
 
 std::string size_key(const BodyDef& def) {
   if (const auto* particles = std::get_if<ParticlesDef>(&def))
-    return particles->start ? "start" : "count";
+    return particles->capacity ? "capacity" : particles->start ? "start" : "count";
   if (const auto* cloth = std::get_if<ClothDef>(&def))
     return cloth->detail ? "detail" : cloth->mesh ? "mesh" : "sheet_vertices";
   return "cols";
@@ -52,7 +53,7 @@ auto blaming_size(const BodyDef& def, Allocate allocate) {
   try {
     return allocate();
   } catch (const Error& error) {
-    if (error.kind() != ErrorKind::out_of_memory) throw;
+    if (error.kind() != ErrorKind::out_of_memory || error.key() == "max_hits") throw;
     reason = error.what();
   } catch (const std::bad_alloc&) {
     reason = "it does not fit in memory";
@@ -102,6 +103,7 @@ struct World::Impl {
   std::unique_ptr<backend::Engine> engine;
   std::unique_ptr<world::ClothStage> stage;
   std::unique_ptr<world::Details> details;
+  std::unique_ptr<world::PoolStage> pools;
   world::Fittings fittings;
   world::Wardrobe wardrobe;
   // Side by side, in ascending order of id.
@@ -109,6 +111,7 @@ struct World::Impl {
   std::vector<std::unique_ptr<world::Simulation>> simulations;
 
   void use(Backend chosen) {
+    pools.reset();
     simulations.clear();
     bodies.clear();
     backend = chosen;
@@ -116,6 +119,7 @@ struct World::Impl {
         chosen == Backend::gpu ? gpu::make_engine(options.device) : cpu::make_engine(options.tasks);
     stage = std::make_unique<world::ClothStage>(*engine, *options.tasks);
     details = std::make_unique<world::Details>(*engine);
+    pools = std::make_unique<world::PoolStage>(*engine, *stage);
   }
 
   [[nodiscard]] bool prefers_gpu(std::span<const BodyDef> defs) {
@@ -156,8 +160,13 @@ struct World::Impl {
 
   [[nodiscard]] std::unique_ptr<world::Simulation> make(const BodyDef& def) {
     return blaming_size(def, [&]() -> std::unique_ptr<world::Simulation> {
-      if (const auto* particles = std::get_if<ParticlesDef>(&def))
+      if (const auto* particles = std::get_if<ParticlesDef>(&def)) {
+        if (is_pool(*particles)) return std::make_unique<world::Pool>(*engine, *particles);
         return world::simulate(*engine, *particles);
+      }
+      if (const auto* emitter = std::get_if<EmitterDef>(&def))
+        return std::make_unique<world::Emitter>(*emitter);
+      if (std::holds_alternative<ForceDef>(def)) return std::make_unique<world::Force>(def);
       if (const auto* lattice = std::get_if<LatticeDef>(&def))
         return world::simulate(*engine, *lattice);
       if (const auto* collider = std::get_if<ColliderDef>(&def))
@@ -173,6 +182,7 @@ struct World::Impl {
   void catch_up() {
     wardrobe.refresh(simulations);
     if (!stage) return;
+    pools->disturb();
     stage->publish();
     publish_details();
   }
@@ -280,6 +290,7 @@ Body World::add(const BodyDef& def) {
 void World::remove(Body body) {
   const auto index = static_cast<std::ptrdiff_t>(impl_->index_of(body));
   const bool may_wear = world::as_collider(*impl_->simulations[index]) != nullptr;
+  impl_->pools->forget(*impl_->simulations[index]);
   impl_->simulations.erase(impl_->simulations.begin() + index);
   impl_->bodies.erase(impl_->bodies.begin() + index);
   if (may_wear) impl_->wardrobe.refresh(impl_->simulations);
@@ -297,7 +308,9 @@ void World::update(Body body, const BodyDef& def) {
   std::unique_ptr<world::Simulation>& simulation = impl_->simulations[impl_->index_of(body)];
   validate_change(simulation->definition(), def);
   if (world::needs_restart(simulation->definition(), def)) {
-    simulation = impl_->make(def);
+    std::unique_ptr<world::Simulation> made = impl_->make(def);
+    impl_->pools->forget(*simulation);
+    simulation = std::move(made);
     impl_->catch_up();
     return;
   }
@@ -338,10 +351,14 @@ void World::pose(Body collider, std::span<const Matrix> matrices) {
 }
 
 void World::teleport(Body body) {
+  if (auto* emitter = dynamic_cast<world::Emitter*>(&impl_->at(body))) {
+    emitter->teleport();
+    return;
+  }
   if (world::Cloth* cloth = world::as_cloth(impl_->at(body))) {
     cloth->teleport();
   } else {
-    impl_->as<world::Collider>(body, "a collider or a cloth").teleport();
+    impl_->as<world::Collider>(body, "a collider, a cloth or an emitter").teleport();
   }
   impl_->catch_up();
 }
@@ -360,6 +377,7 @@ void World::settle(double seconds, double frame_time) {
   impl_->wardrobe.refresh(impl_->simulations);
   impl_->stage->step(dt, frames);
   impl_->set_settling(0);
+  impl_->pools->disturb();
   impl_->publish_details();
 }
 
@@ -368,21 +386,41 @@ void World::step(double frame_time, int frames) {
   if (frames < 0) reject("frames", "must be zero or more, not " + std::to_string(frames));
   if (frame_time < shortest_frame || frames == 0 || !impl_->engine) return;
   impl_->wardrobe.require_worn(impl_->simulations);
+  const bool has_pools = impl_->pools->link(impl_->simulations, impl_->bodies);
   for (const auto& simulation : impl_->simulations) simulation->step(frame_time, frames);
-  impl_->stage->step(frame_time, frames);
+  if (has_pools) {
+    impl_->pools->step(frame_time, frames);
+  } else {
+    impl_->stage->step(frame_time, frames);
+  }
   impl_->publish_details();
 }
 
 void World::finish() {
-  if (impl_->engine) impl_->engine->finish();
+  if (!impl_->engine) return;
+  impl_->pools->fetch_hits();
+  impl_->engine->finish();
+}
+
+void World::burst(Body emitter, int count, std::optional<Float3> position) {
+  impl_->as<world::Emitter>(emitter, "an emitter").burst(count, position);
+}
+
+std::span<const ParticleHit> World::hits(Body particles) {
+  return impl_->as<world::Pool>(particles, world::Pool::kinds).take_hits();
+}
+
+ParticleReport World::census(Body particles) {
+  auto& pool = impl_->as<world::Pool>(particles, world::Pool::kinds);
+  pool.count();
+  finish();
+  return pool.report();
 }
 
 void World::request(Body body, const Slice& slice, std::span<float> out) {
   world::Simulation& simulation = impl_->at(body);
   const std::size_t elements = element_count(simulation.definition());
-  const int columns = std::holds_alternative<ClothDef>(simulation.definition())
-                          ? backend::cloth_columns
-                          : 2 * dimensions(simulation.definition());
+  const int columns = column_count(simulation.definition());
   if (slice.first > elements || slice.count > elements - slice.first || slice.first_column < 0 ||
       slice.columns < 0 || slice.columns > columns - slice.first_column) {
     reject("slice", "must lie within the body's " + std::to_string(elements) + " elements and " +
@@ -430,6 +468,7 @@ void World::write(Body body, std::size_t first, std::span<const float> rows) {
     reject("rows", "must lie within the body's " + std::to_string(elements) + " elements");
   }
   simulation.write(first, rows);
+  impl_->pools->disturb();
   impl_->stage->publish();
   impl_->publish_details();
 }

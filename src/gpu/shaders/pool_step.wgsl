@@ -21,7 +21,7 @@ fn add_force(pull: vec3f, p: vec3f, force: Force, kind: u32) -> vec3f {
 }
 
 fn pull_on(flight: Flight) -> vec3f {
-  let p = middle_of(flight);
+  let p = halfway(flight);
   var pull = flight.pull;
   if (GUSTS == 1) {
     pull = add_gusty_wind(pull, p, constants);
