@@ -1,4 +1,5 @@
-// What a back end provides for pools of particles. The structs with fields are also printed as WGSL.
+// What a back end provides for pools of particles. The structs with fields are also printed as
+// WGSL.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +16,7 @@ namespace billow::backend {
 // A run of births from one emitter.
 struct Births {
   physics::Spout<float> spout;
-  std::uint32_t first, count;  // among the frame's births
+  std::uint32_t first, count;    // among the frame's births
   std::uint32_t stream, number;  // the first particle's place in a random stream
   std::uint32_t first_face, faces;
   std::uint32_t unused, padding;
@@ -71,8 +72,8 @@ struct PoolJob {
   std::uint32_t still;  // 1 if nothing that particles meet moves
   std::uint32_t max_hits;
   float seconds, fraction;  // the frame's start, as in HitRecord
-  BILLOW_FIELDS(PoolJob, capacity, used, cursor, births, runs, forces, solids, still, max_hits, seconds,
-                fraction)
+  BILLOW_FIELDS(PoolJob, capacity, used, cursor, births, runs, forces, solids, still, max_hits,
+                seconds, fraction)
 };
 
 // The parts of a step that a pool needs. Back ends leave the others out.

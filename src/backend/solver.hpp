@@ -61,7 +61,8 @@ class Engine {
   [[nodiscard]] virtual std::string name() const = 0;
   // Starts with no particles.
   virtual std::unique_ptr<ParticleSolver> make_particles() = 0;
-  virtual std::unique_ptr<PoolSolver> make_pool(int dimensions, std::size_t capacity, std::size_t max_hits) = 0;
+  virtual std::unique_ptr<PoolSolver> make_pool(int dimensions, std::size_t capacity,
+                                                std::size_t max_hits) = 0;
   // `scene` outlives the solver, and is kept up to date.
   virtual std::unique_ptr<SurfaceSolver> make_surfaces(const SurfaceScene& scene) = 0;
   virtual std::unique_ptr<DetailSolver> make_details(const prepare::Detail& detail) = 0;

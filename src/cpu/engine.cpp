@@ -52,11 +52,13 @@ class CpuEngine final : public backend::Engine {
     return cpu::make_particles(*tasks_);
   }
 
-  std::unique_ptr<backend::PoolSolver> make_pool(int dimensions, std::size_t capacity, std::size_t max_hits) override {
+  std::unique_ptr<backend::PoolSolver> make_pool(int dimensions, std::size_t capacity,
+                                                 std::size_t max_hits) override {
     return cpu::make_pool(*tasks_, dimensions, capacity, max_hits);
   }
 
-  std::unique_ptr<backend::SurfaceSolver> make_surfaces(const backend::SurfaceScene& scene) override {
+  std::unique_ptr<backend::SurfaceSolver> make_surfaces(
+      const backend::SurfaceScene& scene) override {
     return cpu::make_surfaces(*tasks_, scene);
   }
 

@@ -114,12 +114,14 @@ class Pool final : public backend::PoolSolver {
     give_births(frame, job.cursor, 0, before_wrap);
     give_births(frame, 0, before_wrap, job.births - before_wrap);
     const std::size_t least = frame.surfaces != nullptr ? rows_in_turn : least_rows_of_task;
-    const auto tasks = static_cast<int>(std::clamp<std::size_t>(job.used / least, 1, tasks_.concurrency()));
+    const auto tasks =
+        static_cast<int>(std::clamp<std::size_t>(job.used / least, 1, tasks_.concurrency()));
     run_tasks(tasks_, tasks, [&](int task) {
       step_turns(std::span(blocks_).first(vectors_for(job.used)), task, tasks, frame, log_);
     });
     const std::uint64_t hits = log_.count.exchange(0);
-    tally_->add_hits(std::span(log_.records).first(std::min<std::uint64_t>(hits, log_.records.size())), hits);
+    tally_->add_hits(
+        std::span(log_.records).first(std::min<std::uint64_t>(hits, log_.records.size())), hits);
   }
 
   void count(std::size_t used) override {
@@ -138,22 +140,24 @@ class Pool final : public backend::PoolSolver {
   }
 
   // Of the frame's births, `count` from `first` on, which take the rows from `row` on.
-  void give_births(const backend::PoolFrame& frame, std::size_t row, std::size_t first, std::size_t count) {
+  void give_births(const backend::PoolFrame& frame, std::size_t row, std::size_t first,
+                   std::size_t count) {
     if (count == 0) return;
     const std::size_t first_block = row / lane_count;
     std::atomic<std::uint64_t> replaced = 0;
     share_out(tasks_, vectors_for(row + count) - first_block, least_rows_of_task / 2 / lane_count,
               [&](std::size_t begin, std::size_t end, int) {
-      begin = std::max((first_block + begin) * lane_count, row) - row + first;
-      end = std::min((first_block + end) * lane_count, row + count) - row + first;
-      for (const backend::Births& run : frame.births) {
-        const std::size_t low = std::max<std::size_t>(begin, run.first);
-        const std::size_t high = std::min<std::size_t>(end, run.first + run.count);
-        if (low >= high) continue;
-        replaced += give_birth(blocks_, low - first + row, high - first + row,
-                               static_cast<std::uint32_t>(low - run.first), run, faces_, frame.constants);
-      }
-    });
+                begin = std::max((first_block + begin) * lane_count, row) - row + first;
+                end = std::min((first_block + end) * lane_count, row + count) - row + first;
+                for (const backend::Births& run : frame.births) {
+                  const std::size_t low = std::max<std::size_t>(begin, run.first);
+                  const std::size_t high = std::min<std::size_t>(end, run.first + run.count);
+                  if (low >= high) continue;
+                  replaced += give_birth(blocks_, low - first + row, high - first + row,
+                                         static_cast<std::uint32_t>(low - run.first), run, faces_,
+                                         frame.constants);
+                }
+              });
     tally_->replaced += replaced;
   }
 

@@ -28,7 +28,8 @@ HWY_INLINE Corners<Lanes> pick_faces(std::span<const backend::EmitterFace> faces
   std::array<std::uint32_t, lane_count> key{};
   hn::StoreU(keys.v, WordTag(), key.data());
   for (std::size_t lane = 0; lane < lane_count && !faces.empty(); ++lane) {
-    const auto& face = *std::ranges::lower_bound(faces, key[lane], {}, &backend::EmitterFace::last_key);
+    const auto& face =
+        *std::ranges::lower_bound(faces, key[lane], {}, &backend::EmitterFace::last_key);
     picked.set(record_in(lane), {face.a, face.b, face.c});
   }
   return picked.load();
@@ -48,8 +49,9 @@ std::uint64_t give_birth(std::span<Block> blocks, std::size_t begin, std::size_t
     if (row < begin) lanes &= ~0U << (begin - row);
     const Words index(hn::Iota(WordTag(), first + static_cast<std::uint32_t>(row - begin)));
     const Words keys = particle_key(Words(run.stream), Words(run.number) + index);
-    const PoolRow<Lanes> born = newborn(spout, to_number(index), draws_of<Lanes>(keys),
-                                        pick_faces(faces.subspan(run.first_face, run.faces), keys), step);
+    const PoolRow<Lanes> born =
+        newborn(spout, to_number(index), draws_of<Lanes>(keys),
+                pick_faces(faces.subspan(run.first_face, run.faces), keys), step);
     Block& block = blocks[row / lane_count];
     const PoolRow<Lanes> old = block.load();
     replaced += std::popcount(bits_of(is_replaced(old.age, old.lifetime, born)) & lanes);

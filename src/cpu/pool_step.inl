@@ -67,19 +67,22 @@ class PoolStepper {
     return has_.limited ? limit_flight(flight, step_) : flight;
   }
 
-  HWY_INLINE static Chord<Lanes> chord_for(const Flight<Lanes>& flight, const backend::PoolSolid& solid) {
+  HWY_INLINE static Chord<Lanes> chord_for(const Flight<Lanes>& flight,
+                                           const backend::PoolSolid& solid) {
     if (solid.moves == 0) return {flight.position, flight.travel};
     return chord_seen_by(flight, spread(solid.obstacle));
   }
 
-  [[nodiscard]] HWY_INLINE Approach<Lanes> probe(const Approach<Lanes>& search, const Chord<Lanes>& chord,
+  [[nodiscard]] HWY_INLINE Approach<Lanes> probe(const Approach<Lanes>& search,
+                                                 const Chord<Lanes>& chord,
                                                  const Flight<Lanes>& flight,
                                                  const backend::PoolSolid& solid) const {
     const Vec3<Lanes> p = point_on(chord, search);
     const Collider<float>& shape = solid.obstacle.solid;
-    const Tagged<Lanes> nearest = shape.shape == physics::plane_shape ? probe_plane(p, spread(shape))
-                                  : shape.shape == physics::box_shape ? probe_box(p, spread(shape))
-                                                                      : probe_capsule(p, spread(shape));
+    const Tagged<Lanes> nearest =
+        shape.shape == physics::plane_shape ? probe_plane(p, spread(shape))
+        : shape.shape == physics::box_shape ? probe_box(p, spread(shape))
+                                            : probe_capsule(p, spread(shape));
     return approach_solid(search, nearest, chord, flight, step_);
   }
 
@@ -87,14 +90,15 @@ class PoolStepper {
     const LaneMask flying = flight.start < flight.end;
     // NOLINTNEXTLINE(readability-use-anyofallof): its lambda would not be compiled for the target
     for (const backend::PoolSolid& solid : frame_.solids) {
-      const Approach<Lanes> search = probe(spread(Approach<float>{}), chord_for(flight, solid), flight, solid);
+      const Approach<Lanes> search =
+          probe(spread(Approach<float>{}), chord_for(flight, solid), flight, solid);
       if (!none_of(flying & (search.outcome > Lanes(-0.5F)))) return true;
     }
     return surfaces_ != nullptr && !none_of(flying & surfaces_->may_meet(flight, step_));
   }
 
-  HWY_INLINE void meet_solid(const Flight<Lanes>& flight, LaneMask flying, const backend::PoolSolid& solid,
-                             Found& found) const {
+  HWY_INLINE void meet_solid(const Flight<Lanes>& flight, LaneMask flying,
+                             const backend::PoolSolid& solid, Found& found) const {
     const Chord<Lanes> chord = chord_for(flight, solid);
     Approach<Lanes> search = spread(Approach<float>{});
     search.outcome = select(flying, Lanes(0.0F), Lanes(-1.0F));
@@ -105,13 +109,16 @@ class PoolStepper {
     if (none_of(first)) return;
     found.order = select(first, order, found.order);
     found.touch = blend(first,
-                        solid.moves == 0 ? touch_still(search, flight, Lanes(solid.obstacle.solid.root_friction))
-                                         : touch_moving(search, flight, spread(solid.obstacle), step_),
+                        solid.moves == 0
+                            ? touch_still(search, flight, Lanes(solid.obstacle.solid.root_friction))
+                            : touch_moving(search, flight, spread(solid.obstacle), step_),
                         found.touch);
-    hn::BlendedStore(hn::Set(WordTag(), solid.body), hn::RebindMask(WordTag(), first.m), WordTag(), found.bodies.data());
+    hn::BlendedStore(hn::Set(WordTag(), solid.body), hn::RebindMask(WordTag(), first.m), WordTag(),
+                     found.bodies.data());
   }
 
-  HWY_NOINLINE void meet_faces(const Flight<Lanes>& flight, std::uint32_t lanes, Found& found) const {
+  HWY_NOINLINE void meet_faces(const Flight<Lanes>& flight, std::uint32_t lanes,
+                               Found& found) const {
     Stored<Flight> flights;
     flights.store(flight);
     StoredLanes orders;
@@ -136,13 +143,16 @@ class PoolStepper {
     touches.store(found.touch);
     Stored<Vec2> impacts;
     impacts.store({impact_speed(flight, found.touch), time_at(flight, found.touch.share)});
-    for (std::uint64_t place = log_.count.fetch_add(std::popcount(lanes), std::memory_order_relaxed);
+    for (std::uint64_t place =
+             log_.count.fetch_add(std::popcount(lanes), std::memory_order_relaxed);
          lanes != 0 && place < log_.records.size(); lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
       const Touch<float> touch = touches.get(record_in(lane));
       const auto [speed, time] = impacts.get(record_in(lane));
-      log_.records[place++] = {touch.position, speed, touch.normal, static_cast<std::uint32_t>(first_row + lane),
-                               frame_.job.seconds, frame_.job.fraction + time, found.bodies[lane]};
+      log_.records[place++] = {touch.position,     speed,
+                               touch.normal,       static_cast<std::uint32_t>(first_row + lane),
+                               frame_.job.seconds, frame_.job.fraction + time,
+                               found.bodies[lane]};
     }
   }
 
@@ -151,17 +161,21 @@ class PoolStepper {
     LaneMask flying = flight.start < flight.end;
     for (int touches = 1; !none_of(flying); ++touches) {
       Found found{spread(Touch<float>{}), Lanes(no_touch), {}};
-      for (const backend::PoolSolid& solid : frame_.solids) meet_solid(flight, flying, solid, found);
-      if (surfaces_ != nullptr) meet_faces(flight, bits_of(flying & surfaces_->may_meet(flight, step_)), found);
+      for (const backend::PoolSolid& solid : frame_.solids)
+        meet_solid(flight, flying, solid, found);
+      if (surfaces_ != nullptr)
+        meet_faces(flight, bits_of(flying & surfaces_->may_meet(flight, step_)), found);
       flying = found.order < Lanes(no_touch);
       if (none_of(flying)) break;
       if (!log_.records.empty()) record(flight, found, bits_of(flying), first_row);
-      if (has_.dies) return blend(flying, perish(row, flight, found.touch), end_flight(row, flight, step_));
+      if (has_.dies)
+        return blend(flying, perish(row, flight, found.touch), end_flight(row, flight, step_));
       const Flight<Lanes> struck = strike(flight, found.touch, step_);
       const bool last = has_.sticks || touches == physics::most_touches;
       flight = blend(flying, last ? struck : slide(flown(struck), found.touch, step_), flight);
       if (last) break;
-      if (frame_.job.still == 1) flying = flying & (dot(flight.travel, flight.travel) > Lanes(0.0F));
+      if (frame_.job.still == 1)
+        flying = flying & (dot(flight.travel, flight.travel) > Lanes(0.0F));
     }
     return end_flight(row, flight, step_);
   }

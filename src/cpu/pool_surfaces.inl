@@ -33,27 +33,34 @@ class Surfaces final : public backend::SurfaceSolver {
         take_cloth(part);
       }
     }
-    share_out(tasks_, faces_.size(), 4096 / lane_count, [&](std::size_t begin, std::size_t end, int) {
-      for (std::size_t leaf = begin; leaf < end; ++leaf) bound_leaf(leaf);
-    });
+    share_out(tasks_, faces_.size(), 4096 / lane_count,
+              [&](std::size_t begin, std::size_t end, int) {
+                for (std::size_t leaf = begin; leaf < end; ++leaf) bound_leaf(leaf);
+              });
     tree_.refit();
-    tree_.walk(0, [&](const Sweep<Lanes>& top) HWY_ATTR { return keep_root(top); }, [](std::size_t) {});
+    tree_.walk(
+        0, [&](const Sweep<Lanes>& top) HWY_ATTR { return keep_root(top); }, [](std::size_t) {});
   }
 
-  [[nodiscard]] HWY_INLINE LaneMask may_meet(const Flight<Lanes>& flights, const PoolStep<Lanes>& step) const {
+  [[nodiscard]] HWY_INLINE LaneMask may_meet(const Flight<Lanes>& flights,
+                                             const PoolStep<Lanes>& step) const {
     return may_cross(flights, spread(low_), spread(high_), step);
   }
 
   // `flight` is the same in every lane. False if no face comes before `best`.
-  HWY_NOINLINE bool meet(const Flight<Lanes>& flight, const PoolStep<Lanes>& step, FaceTouch& best) const {
+  HWY_NOINLINE bool meet(const Flight<Lanes>& flight, const PoolStep<Lanes>& step,
+                         FaceTouch& best) const {
     const float before = best.order;
-    tree_.walk(0,
-               [&](const Sweep<Lanes>& bounds) HWY_ATTR { return may_cross(flight, bounds.low_from, bounds.high_from, step); },
-               [&](std::size_t leaf) { meet_leaf(leaf, flight, step, best); });
+    tree_.walk(
+        0,
+        [&](const Sweep<Lanes>& bounds)
+            HWY_ATTR { return may_cross(flight, bounds.low_from, bounds.high_from, step); },
+        [&](std::size_t leaf) { meet_leaf(leaf, flight, step, best); });
     return best.order < before;
   }
 
-  [[nodiscard]] HWY_INLINE Touch<Lanes> touch_of(const FaceTouch& found, const Flight<Lanes>& flight,
+  [[nodiscard]] HWY_INLINE Touch<Lanes> touch_of(const FaceTouch& found,
+                                                 const Flight<Lanes>& flight,
                                                  const PoolStep<Lanes>& step) const {
     const backend::ContactPart& part = *leaves_.list[found.leaf].part;
     const auto [before, after] = faces_[found.leaf].spread_lane(found.lane);
@@ -80,7 +87,8 @@ class Surfaces final : public backend::SurfaceSolver {
 
   HWY_INLINE Corners<Lanes> corners_of(const Leaves::Leaf& leaf, std::size_t end) {
     const Record* points = points_[end].data() + leaf.part->first_skinned;
-    return {gather(points, leaf.faces->corners[0]).vector, gather(points, leaf.faces->corners[1]).vector,
+    return {gather(points, leaf.faces->corners[0]).vector,
+            gather(points, leaf.faces->corners[1]).vector,
             gather(points, leaf.faces->corners[2]).vector};
   }
 
@@ -113,7 +121,8 @@ class Surfaces final : public backend::SurfaceSolver {
     Approach<Lanes> search = spread(Approach<float>{});
     search.outcome = select(may_cross(flight, box.a, box.b, step), Lanes(0.0F), Lanes(-1.0F));
     for (int i = 0; i < physics::most_approaches && !none_of(goes_on(search)); ++i)
-      search = blend(goes_on(search), approach_face(search, before, after, margin, flight, step), search);
+      search = blend(goes_on(search), approach_face(search, before, after, margin, flight, step),
+                     search);
     const Lanes orders = order_of(search);
     if (none_of(orders < Lanes(best.order))) return;
     best.order = hn::ReduceMin(LaneTag(), orders.v);

@@ -19,11 +19,13 @@ class GpuEngine final : public backend::Engine {
     return gpu::make_particles(queue_);
   }
 
-  std::unique_ptr<backend::PoolSolver> make_pool(int dimensions, std::size_t capacity, std::size_t max_hits) override {
+  std::unique_ptr<backend::PoolSolver> make_pool(int dimensions, std::size_t capacity,
+                                                 std::size_t max_hits) override {
     return gpu::make_pool(queue_, dimensions, capacity, max_hits);
   }
 
-  std::unique_ptr<backend::SurfaceSolver> make_surfaces(const backend::SurfaceScene& scene) override {
+  std::unique_ptr<backend::SurfaceSolver> make_surfaces(
+      const backend::SurfaceScene& scene) override {
     return gpu::make_surfaces(queue_, scene);
   }
 

@@ -13,9 +13,11 @@ std::unique_ptr<backend::Engine> make_engine(std::shared_ptr<Device> device);
 
 std::unique_ptr<backend::ParticleSolver> make_particles(Queue& queue);
 
-std::unique_ptr<backend::PoolSolver> make_pool(Queue& queue, int dimensions, std::size_t capacity, std::size_t max_hits);
+std::unique_ptr<backend::PoolSolver> make_pool(Queue& queue, int dimensions, std::size_t capacity,
+                                               std::size_t max_hits);
 
-std::unique_ptr<backend::SurfaceSolver> make_surfaces(Queue& queue, const backend::SurfaceScene& scene);
+std::unique_ptr<backend::SurfaceSolver> make_surfaces(Queue& queue,
+                                                      const backend::SurfaceScene& scene);
 
 std::unique_ptr<backend::DetailSolver> make_details(Queue& queue, const prepare::Detail& detail);
 

@@ -319,10 +319,13 @@ void NativeDevice::read_later(BufferId buffer, std::uint64_t bytes, Receiver rec
   });
   if (parcel == spare_parcels_.end()) {
     if (spare_parcels_.size() > most_spare_parcels) spare_parcels_.pop_front();
-    parcel = spare_parcels_.insert(spare_parcels_.end(), {false, {}, allocate(bytes, WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst)});
+    parcel = spare_parcels_.insert(
+        spare_parcels_.end(),
+        {false, {}, allocate(bytes, WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst)});
   }
   const BILLOW_WGPU(CommandEncoder) encoder(wgpuDeviceCreateCommandEncoder(handle(), nullptr));
-  wgpuCommandEncoderCopyBufferToBuffer(encoder.get(), this->buffer(buffer), 0, parcel->staging.get(), 0, bytes);
+  wgpuCommandEncoderCopyBufferToBuffer(encoder.get(), this->buffer(buffer), 0,
+                                       parcel->staging.get(), 0, bytes);
   submit(encoder.get());
   parcel->mapped = false;
   parcel->receiver = std::move(receiver);

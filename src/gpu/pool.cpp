@@ -41,7 +41,8 @@ template <class Row>
 Unrolling unrolling_of(std::span<const Row> rows) {
   if (rows.size() > most_unrolled) return {-1, 0};
   Unrolling result{static_cast<int>(rows.size()), 0};
-  for (std::size_t i = 0; i < rows.size(); ++i) result.kinds |= static_cast<int>(rows[i].kind << 2 * i);
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    result.kinds |= static_cast<int>(rows[i].kind << 2 * i);
   return result;
 }
 
@@ -62,8 +63,9 @@ class List {
     if (renewed) {
       const std::size_t size = std::bit_ceil(std::max<std::size_t>(rows.size(), most_unrolled));
       if (size * sizeof(Row) > queue.limits().binding_bytes) {
-        throw Error(ErrorKind::out_of_memory, "a frame has more bursts, emitters or forces than fit "
-                                              "in one storage binding of this GPU");
+        throw Error(ErrorKind::out_of_memory,
+                    "a frame has more bursts, emitters or forces than fit "
+                    "in one storage binding of this GPU");
       }
       queue.flush();
       table_ = std::make_unique<Table<Row>>(queue.device(), size, use);
@@ -91,18 +93,21 @@ class Pool final : public backend::PoolSolver {
         records_(max_hits > 0),
         job_(queue.device()),
         constants_(queue.device()),
-        tally_buffer_(queue, sizeof(Counts) + std::max<std::size_t>(max_hits, 1) * sizeof(backend::HitRecord),
-                      "max_hits", "max_hits"),
+        tally_buffer_(
+            queue, sizeof(Counts) + std::max<std::size_t>(max_hits, 1) * sizeof(backend::HitRecord),
+            "max_hits", "max_hits"),
         nothing_(queue, Surfaces::face_bytes, "") {
     Device& device = queue.device();
-    require_device_memory(device, std::uint64_t{capacity} * (head_bytes + (flat_ ? 0 : tail_bytes) + life_bytes));
+    require_device_memory(
+        device, std::uint64_t{capacity} * (head_bytes + (flat_ ? 0 : tail_bytes) + life_bytes));
     const std::size_t most = queue.limits().binding_bytes / head_bytes;
     for (std::size_t first = 0; first < capacity; first += most) {
       const std::size_t count = std::min(most, capacity - first);
-      Chunk& chunk = chunks_.emplace_back(Chunk{.heads = {queue, count * head_bytes, ""},
-                                                .tails = {queue, (flat_ ? 1 : count) * tail_bytes, ""},
-                                                .lives = {queue, count * life_bytes, ""},
-                                                .first_row = Uniform<std::uint32_t>(device)});
+      Chunk& chunk =
+          chunks_.emplace_back(Chunk{.heads = {queue, count * head_bytes, ""},
+                                     .tails = {queue, (flat_ ? 1 : count) * tail_bytes, ""},
+                                     .lives = {queue, count * life_bytes, ""},
+                                     .first_row = Uniform<std::uint32_t>(device)});
       chunk.first_row.set(queue, static_cast<std::uint32_t>(first));
       parts_.push_back({.first = first,
                         .count = count,
@@ -135,7 +140,8 @@ class Pool final : public backend::PoolSolver {
     if (faces.empty()) {
       faces_.reset();
     } else {
-      faces_ = Storage(queue_, std::vector(faces.begin(), faces.end()), "the emitters' meshes", "mesh");
+      faces_ =
+          Storage(queue_, std::vector(faces.begin(), faces.end()), "the emitters' meshes", "mesh");
     }
     birth_pipeline_ = 0;
   }
@@ -163,13 +169,16 @@ class Pool final : public backend::PoolSolver {
     queue_.flush();
     ++tally_->reads;
     // Their number is not known here, and asking for it first would double the delay.
-    queue_.device().read_later(tally_buffer_.buffer.id(), tally_buffer_.bytes, [tally = tally_](std::span<const std::byte> bytes) {
-      const std::size_t count = counts_in(bytes).hits;
-      tally->add_hits({reinterpret_cast<const backend::HitRecord*>(bytes.data() + sizeof(Counts)),
-                       std::min(count, tally->max_hits)},
-                      count);
-      --tally->reads;
-    });
+    queue_.device().read_later(
+        tally_buffer_.buffer.id(), tally_buffer_.bytes,
+        [tally = tally_](std::span<const std::byte> bytes) {
+          const std::size_t count = counts_in(bytes).hits;
+          tally->add_hits(
+              {reinterpret_cast<const backend::HitRecord*>(bytes.data() + sizeof(Counts)),
+               std::min(count, tally->max_hits)},
+              count);
+          --tally->reads;
+        });
     zero_counts(offsetof(Counts, hits), sizeof(Counts::hits));
     unread_hits_ = false;
   }
@@ -196,6 +205,7 @@ class Pool final : public backend::PoolSolver {
     backend::PoolFeatures features;
     Unrolling forces, solids;
     BufferId faces;
+    bool moves;
     bool operator==(const Variant&) const = default;
   };
 
@@ -204,11 +214,12 @@ class Pool final : public backend::PoolSolver {
   }
 
   [[nodiscard]] PipelineId pipeline_of(std::string constants, std::string_view schedule) const {
-    return queue_.device().pipeline(constants.append(wgsl_constant("WORKGROUP_SIZE", workgroup_size))
-                                        .append(wgsl_constant("FLAT", flat_ ? 1 : 0))
-                                        .append(shaders::pool_formulas)
-                                        .append(shaders::pool_state)
-                                        .append(unrolled(schedule, most_unrolled)));
+    return queue_.device().pipeline(
+        constants.append(wgsl_constant("WORKGROUP_SIZE", workgroup_size))
+            .append(wgsl_constant("FLAT", flat_ ? 1 : 0))
+            .append(shaders::pool_formulas)
+            .append(shaders::pool_state)
+            .append(unrolled(schedule, most_unrolled)));
   }
 
   [[nodiscard]] Bindings bind(PipelineId pipeline, const Chunk& chunk,
@@ -221,7 +232,8 @@ class Pool final : public backend::PoolSolver {
   }
 
   void dispatch(PipelineId pipeline, const Bindings& bindings, std::size_t invocations) {
-    queue_.record(dispatch_over(queue_.limits(), pipeline, bindings.id(), invocations, workgroup_size));
+    queue_.record(
+        dispatch_over(queue_.limits(), pipeline, bindings.id(), invocations, workgroup_size));
   }
 
   void zero_counts(std::size_t offset, std::size_t bytes) {
@@ -232,7 +244,8 @@ class Pool final : public backend::PoolSolver {
 
   void take_census(std::size_t used, bool clears) {
     if (used == 0) return;
-    const PipelineId pipeline = pipeline_of(wgsl_constant("CLEARS", clears ? 1 : 0), shaders::pool_census);
+    const PipelineId pipeline =
+        pipeline_of(wgsl_constant("CLEARS", clears ? 1 : 0), shaders::pool_census);
     job_.set(queue_, {.used = static_cast<std::uint32_t>(used)});
     for (std::size_t i = 0; i < parts_.size() && parts_[i].first < used; ++i) {
       const Bindings bindings = bind(pipeline, chunks_[i], {});
@@ -245,15 +258,19 @@ class Pool final : public backend::PoolSolver {
     if (!runs_.set(queue_, frame.births, BufferUse::storage) && birth_pipeline_ != 0) return;
     birth_pipeline_ = pipeline_of({}, shaders::pool_birth);
     for (Chunk& chunk : chunks_) {
-      chunk.birth = bind(birth_pipeline_, chunk,
-                         {constants_.binding(), runs_->binding(), (faces_ ? *faces_ : nothing_).binding()});
+      chunk.birth =
+          bind(birth_pipeline_, chunk,
+               {constants_.binding(), runs_->binding(), (faces_ ? *faces_ : nothing_).binding()});
     }
   }
 
   void prepare_step(const backend::PoolFrame& frame) {
     const auto* surfaces = static_cast<const Surfaces*>(frame.surfaces);
+    // It stays on, so that a solid that starts and stops does not change the shader each time.
+    const bool moves = (variant_ && variant_->moves) ||
+                       std::ranges::any_of(frame.solids, &backend::PoolSolid::moves);
     const Variant variant{frame.features, unrolling_of(frame.forces), unrolling_of(frame.solids),
-                          surfaces != nullptr ? surfaces->faces().buffer : 0};
+                          surfaces != nullptr ? surfaces->faces().buffer : 0, moves};
     const auto use_of = [](Unrolling list) {
       return list.count < 0 ? BufferUse::storage : BufferUse::uniform;
     };
@@ -264,11 +281,20 @@ class Pool final : public backend::PoolSolver {
     std::string text = declare_list(7, "forces", "PoolForce", variant.forces) +
                        declare_list(8, "solids", "PoolSolid", variant.solids);
     for (const auto& [name, value] : std::initializer_list<std::pair<const char*, int>>{
-             {"DRAG", has.drag}, {"STRONG_DRAG", has.strong_drag}, {"GUSTS", has.gusts},
-             {"POINTER", has.pointer}, {"LIMITED", has.limited}, {"BOXED", has.boxed},
-             {"STICKS", has.sticks}, {"DIES", has.dies}, {"RECORDS", records_},
-             {"SURFACES", surfaces != nullptr}, {"FORCES", variant.forces.count},
-             {"FORCE_KINDS", variant.forces.kinds}, {"SOLIDS", variant.solids.count},
+             {"DRAG", has.drag},
+             {"STRONG_DRAG", has.strong_drag},
+             {"GUSTS", has.gusts},
+             {"POINTER", has.pointer},
+             {"LIMITED", has.limited},
+             {"BOXED", has.boxed},
+             {"STICKS", has.sticks},
+             {"DIES", has.dies},
+             {"RECORDS", records_},
+             {"MOVES", moves},
+             {"SURFACES", surfaces != nullptr},
+             {"FORCES", variant.forces.count},
+             {"FORCE_KINDS", variant.forces.kinds},
+             {"SOLIDS", variant.solids.count},
              {"SOLID_KINDS", variant.solids.kinds}}) {
       text += wgsl_constant(name, value);
     }

@@ -11,7 +11,8 @@ namespace billow::gpu {
 
 struct Storage {
   // `what` names it in the error for one that is too large.
-  Storage(Queue& queue, std::uint64_t bytes, const char* what, const char* key = "") : bytes(bytes) {
+  Storage(Queue& queue, std::uint64_t bytes, const char* what, const char* key = "")
+      : bytes(bytes) {
     if (bytes > queue.limits().binding_bytes) {
       throw Error(ErrorKind::out_of_memory,
                   std::string(what) + " must fit in one storage binding of this GPU", key);

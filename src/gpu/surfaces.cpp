@@ -24,7 +24,10 @@ PipelineId pipeline_of(Device& device, std::string_view schedule) {
 Surfaces::Surfaces(Queue& queue, const backend::SurfaceScene& scene)
     : queue_(queue),
       scene_(scene),
-      faces_(queue, face_bytes * (scene.layout.parts.back().first_triangle + scene.layout.parts.back().triangles), what, "mesh"),
+      faces_(queue,
+             face_bytes *
+                 (scene.layout.parts.back().first_triangle + scene.layout.parts.back().triangles),
+             what, "mesh"),
       nodes_(queue, 2 * node_bytes * std::bit_ceil(scene.layout.job.mesh_triangles), what, "mesh"),
       joints_(queue.device(), std::max<std::size_t>(scene.layout.joints.size(), 1)),
       place_(pipeline_of(queue.device(), shaders::surface_place)),
@@ -75,13 +78,15 @@ void Surfaces::pose() {
     if (part.moved == 0) continue;
     const backend::ContactBody& body = layout.bodies[i];
     const bool is_cloth = body.solver != nullptr;
-    parts_[i].job.set(queue_, {.first_face = part.first_triangle,
-                               .first_record = is_cloth ? static_cast<std::uint32_t>(body.solver->parts(body.slot).front().offset)
-                                                        : part.first_joint,
-                               .is_cloth = is_cloth ? 1U : 0U,
-                               .body = scene_.ids[i],
-                               .margin = part.margin,
-                               .root_friction = part.root_friction});
+    parts_[i].job.set(queue_,
+                      {.first_face = part.first_triangle,
+                       .first_record = is_cloth ? static_cast<std::uint32_t>(
+                                                      body.solver->parts(body.slot).front().offset)
+                                                : part.first_joint,
+                       .is_cloth = is_cloth ? 1U : 0U,
+                       .body = scene_.ids[i],
+                       .margin = part.margin,
+                       .root_friction = part.root_friction});
     queue_.record(dispatch_over(queue_.limits(), place_, parts_[i].bindings.id(), part.triangles,
                                 workgroup_size));
     parts_[i].job.used(queue_);

@@ -108,9 +108,9 @@ BILLOW_FORMULA Moving<T> resolve_contact(Moving<T> vertex, Vec3<T> travel, Tagge
   // Coulomb's law: friction stops the slip, or takes friction * push off it. Cloth that is squeezed
   // between two colliders is rescued from both without end, and that is their grip.
   const Vec3<T> slip = mul_add(normal, -approach, travel);
-  const T grip = min(root_friction * step.root_friction * (push + rescue) *
-                         inverse_sqrt(safe_square(slip)),
-                     T(1.0F));
+  const T grip =
+      min(root_friction * step.root_friction * (push + rescue) * inverse_sqrt(safe_square(slip)),
+          T(1.0F));
   return {mul_add(normal, rescue, vertex.position), vertex.velocity,
           mul_add(slip, -grip, mul_add(normal, push, vertex.shift))};
 }

@@ -46,8 +46,8 @@ template <class T>
 BILLOW_FORMULA Vec3<T> within_cone(Vec3<T> axis, T cone, Vec2<T> draws, T flat) {
   const T half_sine = sin(T(0.5F) * cone);
   const T drop = min(T(2.0F) * half_sine * half_sine * draws.x, T(2.0F));
-  const Vec2<T> round = on_circle(mul_add(draws.y, T(2.0F), T(-1.0F)) *
-                                  select(flat > T(0.0F), cone, T(3.1415926F)));
+  const Vec2<T> round =
+      on_circle(mul_add(draws.y, T(2.0F), T(-1.0F)) * select(flat > T(0.0F), cone, T(3.1415926F)));
   // Duff and others' basis, with y as its pole. The seam lies away from the axes, where rounding
   // could put the two back ends on different sides of it.
   const T side = sign_of(axis.y + T(0.31F));
@@ -93,8 +93,8 @@ BILLOW_FORMULA PoolRow<T> newborn(const Spout<T>& spout, T index, Draws<T> draws
   const Vec3<T> x_axis = spun(spout.x_axis, spout.turn_axis, spout.turn_rate * time);
   const Vec3<T> y_axis = spun(spout.y_axis, spout.turn_axis, spout.turn_rate * time);
   const Corners<T> axes{x_axis, y_axis, cross(x_axis, y_axis)};
-  const Vec3<T> position = mul_add(spout.velocity, time, spout.position) +
-                           turned(mul_add(normal, lift, place), axes);
+  const Vec3<T> position =
+      mul_add(spout.velocity, time, spout.position) + turned(mul_add(normal, lift, place), axes);
   const T speed = mul_add(spout.speed.y - spout.speed.x, draws.speed, spout.speed.x);
   return {times(position, kept),
           times(mul_add(turned(aim, axes), speed, spout.velocity * spout.inherit), kept), -time,

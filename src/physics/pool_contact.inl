@@ -27,7 +27,8 @@ BILLOW_FORMULA Approach<T> close_in(Approach<T> search, Tagged<T> probe, T end_g
   const T slack = select(search.share > T(0.0F), T(0.25F), restful + T(0.25F));
   const Mask<T> near = gap < mul_add(flight.skin, slack, reach);
   const Mask<T> meets = select(flight.clinging > T(0.0F), min(gap, end_gap), end_gap) < reach;
-  const T ahead = min(mul_add(flight.skin, T(-0.25F), gap) / max(gap - end_gap, T(1e-20F)), T(1.0F));
+  const T ahead =
+      min(mul_add(flight.skin, T(-0.25F), gap) / max(gap - end_gap, T(1e-20F)), T(1.0F));
   // A search that runs out of steps counts as a touch, which must then lift nothing.
   return {probe.vector, select(near, gap, flight.skin),
           select(near, search.share, mul_add(T(1.0F) - search.share, ahead, search.share)),
@@ -100,8 +101,9 @@ BILLOW_FORMULA Touch<T> touch_moving(Approach<T> search, Flight<T> flight,
   const Vec3<T> arm = p - solid.center;
   const Vec3<T> turned_arm = spun(arm, solid.spin_axis, solid.spin_rate * left);
   // A spinning ball drags a particle along its tangent, unless it is stuck.
-  const T rise = dot(spun(arm, obstacle.swing_axis, obstacle.swing_rate * left) - turned_arm,
-                     end_normal) * (T(1.0F) - step.sticky);
+  const T rise =
+      dot(spun(arm, obstacle.swing_axis, obstacle.swing_rate * left) - turned_arm, end_normal) *
+      (T(1.0F) - step.sticky);
   return {mul_add(solid.velocity, time, p),
           spun(search.normal, obstacle.swing_axis, obstacle.swing_rate * time),
           surface_velocity(p, solid),
@@ -191,9 +193,11 @@ BILLOW_FORMULA Touch<T> touch_face(Approach<T> search, Corners<T> before, Corner
              face_normal(last) * sign_of(dot(search.normal, face_normal(now))), search.normal);
   const Vec3<T> velocity =
       nearest_point(Corners<T>{after.a - before.a, after.b - before.b, after.c - before.c},
-                    nearest) * (T(1.0F) / step.dt);
-  const Vec3<T> carried = mul_add(velocity, flight.end - time_at(flight, search.share),
-                                  (end_normal - search.normal) * (margin + step.radius + flight.skin));
+                    nearest) *
+      (T(1.0F) / step.dt);
+  const Vec3<T> carried =
+      mul_add(velocity, flight.end - time_at(flight, search.share),
+              (end_normal - search.normal) * (margin + step.radius + flight.skin));
   return {flight.position + p, search.normal, velocity,     carried,
           end_normal,          search.gap,    search.share, root_friction};
 }
@@ -247,10 +251,9 @@ BILLOW_FORMULA Flight<T> strike(Flight<T> flight, Touch<T> touch, const PoolStep
   const T along = dot(arriving, touch.normal);
   const Vec3<T> slip = mul_add(touch.normal, -along, arriving);
   const T speed = impact_speed(flight, touch);
-  const Vec3<T> leaving =
-      resisted(mul_add(touch.normal, max(along, T(0.0F)) - speed, slip),
-               mul_add(touch.normal, -mul_add(speed, step.bounce, speed), slip), touch.normal,
-               touch, step);
+  const Vec3<T> leaving = resisted(mul_add(touch.normal, max(along, T(0.0F)) - speed, slip),
+                                   mul_add(touch.normal, -mul_add(speed, step.bounce, speed), slip),
+                                   touch.normal, touch, step);
   // Lifting a resting particle by its rounding would make it creep.
   const T lift = flight.skin - touch.gap;
   const Vec3<T> position = mul_add(
@@ -271,6 +274,13 @@ BILLOW_FORMULA PoolRow<T> perish(PoolRow<T> row, Flight<T> flight, Touch<T> touc
   return {touch.position, no_vector<T>(), age, age};
 }
 
+// False where slide() would change nothing.
+template <class T>
+BILLOW_FORMULA Mask<T> may_slide(Flight<T> flight, Touch<T> touch) {
+  return min(dot(flight.travel - touch.carried, touch.end_normal),
+             -dot(flight.wall.vector, flight.wall.vector)) < T(0.0F);
+}
+
 // Keeps the flight that follows strike() from sinking back into the surface. If that takes it into
 // the one that it slid on before, it runs along their crease.
 template <class T>
@@ -286,8 +296,8 @@ BILLOW_FORMULA Flight<T> slide(Flight<T> flight, Touch<T> touch, const PoolStep<
   const T short_by = flight.wall.tag - dot(slid, wall);
   // Surfaces that face each other have no crease to run along.
   const T least = select(dot(normal, wall) < T(0.0F), T(1e-2F), T(1e-6F));
-  const T per_out =
-      select((short_by > T(0.0F)) & (dot(out, out) > least), T(1.0F) / max(dot(out, out), least), T(0.0F));
+  const T per_out = select((short_by > T(0.0F)) & (dot(out, out) > least),
+                           T(1.0F) / max(dot(out, out), least), T(0.0F));
   flight.travel = mul_add(out, short_by * per_out, slid);
   flight.end_velocity =
       mul_add(out, max(-dot(slowed, out), T(0.0F)) * per_out, slowed) + touch.velocity;

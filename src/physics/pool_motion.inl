@@ -102,16 +102,16 @@ BILLOW_FORMULA Vec3<T> add_turbulence(Vec3<T> pull, Vec3<T> p, const Force<T>& f
   const Vec3<T> q = (p - force.position) * (T(0.5F) / force.radius);
   Vec3<T> sum = no_vector<T>();
   float power = 0;
-#define BILLOW_ADD_WAVE(kx, ky, kz, px, py, pz, phase)                                        \
-  {                                                                                           \
-    constexpr Vec3<float> k{kx, ky, flat ? 0 : (kz)};                                         \
-    constexpr Vec3<float> s = flat ? Vec3<float>{0, 0, 1} : Vec3<float>{px, py, pz};          \
-    constexpr float weight = 1 / (0.3F + k.x * k.x + k.y * k.y + k.z * k.z);                  \
+#define BILLOW_ADD_WAVE(kx, ky, kz, px, py, pz, phase)                                          \
+  {                                                                                             \
+    constexpr Vec3<float> k{kx, ky, flat ? 0 : (kz)};                                           \
+    constexpr Vec3<float> s = flat ? Vec3<float>{0, 0, 1} : Vec3<float>{px, py, pz};            \
+    constexpr float weight = 1 / (0.3F + k.x * k.x + k.y * k.y + k.z * k.z);                    \
     constexpr Vec3<float> c{(k.y * s.z - k.z * s.y) * weight, (k.z * s.x - k.x * s.z) * weight, \
-                            (k.x * s.y - k.y * s.x) * weight};                                \
-    power += c.x * c.x + c.y * c.y + c.z * c.z;                                               \
-    sum = mul_add(Vec3<T>{T(c.x), T(c.y), T(c.z)},                                            \
-                  wave(dot(q, Vec3<T>{T(k.x), T(k.y), T(k.z)}) + (phase)), sum);              \
+                            (k.x * s.y - k.y * s.x) * weight};                                  \
+    power += c.x * c.x + c.y * c.y + c.z * c.z;                                                 \
+    sum = mul_add(Vec3<T>{T(c.x), T(c.y), T(c.z)},                                              \
+                  wave(dot(q, Vec3<T>{T(k.x), T(k.y), T(k.z)}) + (phase)), sum);                \
   }
   const Vec3<T> t = force.turns;
   BILLOW_ADD_WAVE(0.83F, 0.21F, 0.37F, 0, 1, 0, t.x)

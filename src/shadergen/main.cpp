@@ -147,18 +147,44 @@ std::string contact_formulas() {
 
 std::string pool_formulas() {
   using namespace backend;
-  return std::format("const PLANE = {}u;\nconst CAPSULE = {}u;\nconst ATTRACTOR = {}u;\nconst VORTEX = {}u;\n"
-                     "const MOST_APPROACHES = {};\nconst MOST_TOUCHES = {};\nconst OUT_OF_REACH = {}f;\n\n",
-                     physics::plane_shape, physics::capsule_shape, int{attractor}, int{vortex},
-                     physics::most_approaches, physics::most_touches, physics::out_of_reach) +
-         print_structs<PoolStep<float>, Force<float>, Collider<float>, Obstacle<float>, Spout<float>, Births,
-                       EmitterFace, PoolForce, PoolSolid, HitRecord, PoolJob, SurfaceJob>() +
+  return std::format(
+             "const PLANE = {}u;\nconst CAPSULE = {}u;\nconst ATTRACTOR = {}u;\nconst VORTEX = "
+             "{}u;\n"
+             "const MOST_APPROACHES = {};\nconst MOST_TOUCHES = {};\nconst OUT_OF_REACH = {}f;\n\n",
+             physics::plane_shape, physics::capsule_shape, int{attractor}, int{vortex},
+             physics::most_approaches, physics::most_touches, physics::out_of_reach) +
+         print_structs<PoolStep<float>, Force<float>, Collider<float>, Obstacle<float>,
+                       Spout<float>, Births, EmitterFace, PoolForce, PoolSolid, HitRecord, PoolJob,
+                       SurfaceJob>() +
          print_values<Tagged, Corners, Affine, PoolRow, Flight, Chord, Approach, Touch, Draws>() +
          print_function("add_turbulence", add_turbulence<Number, false>, "pull, p, force") +
          print_function("add_flat_turbulence", add_turbulence<Number, true>, "pull, p, force") +
          print_function("particle_key", particle_key<Word>, "stream, number") +
          print_function("draws_of", draws_of<Number, Word>, "key") +
-         PRINT_FORMULA(begin_flight, row, c) + PRINT_FORMULA(halfway, flight) + PRINT_FORMULA(add_wind, pull, c) + PRINT_FORMULA(add_gusty_wind, pull, p, c) + PRINT_FORMULA(add_pointer, pull, p, c) + PRINT_FORMULA(add_attractor, pull, p, force) + PRINT_FORMULA(add_vortex, pull, p, force) + PRINT_FORMULA(free_lags, flight) + PRINT_FORMULA(mild_lags, flight, c) + PRINT_FORMULA(strong_lags, flight, c) + PRINT_FORMULA(fly, flight, lags, c) + PRINT_FORMULA(limit_flight, flight, c) + PRINT_FORMULA(end_flight, row, flight, c) + PRINT_FORMULA(keep_in_box, row, c) + PRINT_FORMULA(probe_plane, p, plane) + PRINT_FORMULA(probe_capsule, p, capsule) + PRINT_FORMULA(probe_box, p, solid) + PRINT_FORMULA(time_at, flight, share) + PRINT_FORMULA(order_of, search) + PRINT_FORMULA(chord_seen_by, flight, obstacle) + PRINT_FORMULA(point_on, chord, search) + PRINT_FORMULA(approach_solid, search, probe, chord, flight, c) + PRINT_FORMULA(touch_still, search, flight, root_friction) + PRINT_FORMULA(touch_moving, search, flight, obstacle, c) + PRINT_FORMULA(add_joint, sum, joint, p, weight) + PRINT_FORMULA(swept_bounds, before, after, margin) + PRINT_FORMULA(may_cross, flight, low, high, c) + PRINT_FORMULA(approach_face, search, before, after, margin, flight, c) + PRINT_FORMULA(touch_face, search, before, after, margin, root_friction, flight, c) + PRINT_FORMULA(impact_speed, flight, touch) + PRINT_FORMULA(is_hit, flight, touch, c) + PRINT_FORMULA(strike, flight, touch, c) + PRINT_FORMULA(perish, row, flight, touch) + PRINT_FORMULA(slide, flight, touch, c) + PRINT_FORMULA(newborn, spout, index, draws, face, c) + PRINT_FORMULA(is_replaced, age, lifetime, next);
+         PRINT_FORMULA(begin_flight, row, c) + PRINT_FORMULA(halfway, flight) +
+         PRINT_FORMULA(add_wind, pull, c) + PRINT_FORMULA(add_gusty_wind, pull, p, c) +
+         PRINT_FORMULA(add_pointer, pull, p, c) + PRINT_FORMULA(add_attractor, pull, p, force) +
+         PRINT_FORMULA(add_vortex, pull, p, force) + PRINT_FORMULA(free_lags, flight) +
+         PRINT_FORMULA(mild_lags, flight, c) + PRINT_FORMULA(strong_lags, flight, c) +
+         PRINT_FORMULA(fly, flight, lags, c) + PRINT_FORMULA(limit_flight, flight, c) +
+         PRINT_FORMULA(end_flight, row, flight, c) + PRINT_FORMULA(keep_in_box, row, c) +
+         PRINT_FORMULA(probe_plane, p, plane) + PRINT_FORMULA(probe_capsule, p, capsule) +
+         PRINT_FORMULA(probe_box, p, solid) + PRINT_FORMULA(time_at, flight, share) +
+         PRINT_FORMULA(order_of, search) + PRINT_FORMULA(chord_seen_by, flight, obstacle) +
+         PRINT_FORMULA(point_on, chord, search) +
+         PRINT_FORMULA(approach_solid, search, probe, chord, flight, c) +
+         PRINT_FORMULA(touch_still, search, flight, root_friction) +
+         PRINT_FORMULA(touch_moving, search, flight, obstacle, c) +
+         PRINT_FORMULA(add_joint, sum, joint, p, weight) +
+         PRINT_FORMULA(swept_bounds, before, after, margin) +
+         PRINT_FORMULA(may_cross, flight, low, high, c) +
+         PRINT_FORMULA(approach_face, search, before, after, margin, flight, c) +
+         PRINT_FORMULA(touch_face, search, before, after, margin, root_friction, flight, c) +
+         PRINT_FORMULA(impact_speed, flight, touch) + PRINT_FORMULA(is_hit, flight, touch, c) +
+         PRINT_FORMULA(strike, flight, touch, c) + PRINT_FORMULA(perish, row, flight, touch) +
+         PRINT_FORMULA(may_slide, flight, touch) + PRINT_FORMULA(slide, flight, touch, c) +
+         PRINT_FORMULA(newborn, spout, index, draws, face, c) +
+         PRINT_FORMULA(is_replaced, age, lifetime, next);
 }
 
 void save(const std::string& path, const std::string& text) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "billow/devices.hpp"
+#include "billow/particles.hpp"
 #include "world/meshes.hpp"
 
 namespace billow::world {
@@ -24,6 +25,23 @@ constexpr double work_of_thread = 60;
 constexpr double patch_vertices = 4096;
 // Beyond this many threads, memory and waking cost most of what more would gain.
 constexpr int useful_threads = 8;
+
+// A pool costs more with each thing that acts on it.
+Cost cost_of_pool(const ParticlesDef& def, std::span<const BodyDef> bodies) {
+  const bool collides = def.dimensions == 3 && def.collide;
+  double cpu = 1e-3;  // a row
+  bool surfaces = false;
+  for (const BodyDef& body : bodies) {
+    const auto* collider = std::get_if<ColliderDef>(&body);
+    const bool mesh = collider != nullptr && collider->shape == Shape::mesh;
+    surfaces |= collides && (mesh || std::holds_alternative<ClothDef>(body));
+    if (collides && collider != nullptr && !mesh) cpu += 1e-3;
+    if (std::holds_alternative<ForceDef>(body)) cpu += 5e-4;
+  }
+  const auto rows = static_cast<double>(element_count(def));
+  if (surfaces) return {rows * (cpu + 5e-2), 12 * dispatch + rows * 3e-4};
+  return {rows * cpu, 4 * dispatch + rows * 2.5e-5};
+}
 
 Cost cost_of(const ParticlesDef& def) {
   const auto count =
@@ -57,7 +75,10 @@ bool gpu_is_faster(std::span<const BodyDef> bodies, int threads) {
   Cost total{0, submission};
   std::set<std::pair<const Mesh*, Int2>> meshes;
   for (const BodyDef& body : bodies) {
-    const Cost cost = std::visit([](const auto& def) { return cost_of(def); }, body);
+    const auto* particles = std::get_if<ParticlesDef>(&body);
+    const Cost cost = particles != nullptr && is_pool(*particles)
+                          ? cost_of_pool(*particles, bodies)
+                          : std::visit([](const auto& def) { return cost_of(def); }, body);
     const double alone = cost.cpu * narrowness;
     const auto* cloth = std::get_if<ClothDef>(&body);
     if (cloth == nullptr) {

@@ -135,7 +135,8 @@ Pace ClothStage::common_pace(double dt) const {
     for (const ClothSimulation* cloth : group->members) {
       if (cloth == nullptr || !is_member(*cloth)) continue;
       const physics::ClothStep<float> own =
-          plan_frame(std::get<ClothDef>(cloth->definition()), group->family->prepared, dt).constants;
+          plan_frame(std::get<ClothDef>(cloth->definition()), group->family->prepared, dt)
+              .constants;
       pace = pace.with({own.substeps, own.round});
     }
   }
@@ -162,7 +163,8 @@ void ClothStage::gather_members(double dt) {
       cloth->pace = is_member(*cloth) ? pace : Pace{};
       cloth->member = {};
       if (cloth->pace.substeps == 0) continue;
-      members_.push_back({cloth, hull_of(*group->family), cloth->guide(), group->solver.get(), slot});
+      members_.push_back(
+          {cloth, hull_of(*group->family), cloth->guide(), group->solver.get(), slot});
     }
   }
   obstacles_.clear();

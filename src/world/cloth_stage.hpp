@@ -82,7 +82,8 @@ class ClothStage {
     int slot;
   };
 
-  ClothStage(backend::Engine& engine, TaskSystem& tasks) : engine_(engine), tasks_(tasks), contacts_(engine) {}
+  ClothStage(backend::Engine& engine, TaskSystem& tasks)
+      : engine_(engine), tasks_(tasks), contacts_(engine) {}
 
   // Announces definitions that are about to be added, so that like cloths get one group.
   void expect(std::span<const BodyDef> defs);

@@ -149,17 +149,17 @@ physics::Collider<float> Collider::advance(double dt) {
   const double angle = prepare::length(turn);
   const bool turns = angle > 1e-12;
   motion_ = {.center = to_floats(to_point(from.center)),
-          .shape = from.shape == Shape::plane ? physics::plane_shape
-                   : from.shape == Shape::box ? physics::box_shape
-                                              : physics::capsule_shape,
-          .x_axis = to_floats(to_point(from.axes[0])),
-          .radius = from.radius,
-          .y_axis = to_floats(to_point(from.axes[1])),
-          .root_friction = std::sqrt(def().friction),
-          .half_size = to_floats(to_point(from.half_size)),
-          .spin_rate = turns ? static_cast<float>(angle / dt) : 0,
-          .velocity = to_floats(velocity),
-          .spin_axis = to_floats(turn * (turns ? 1 / angle : 0))};
+             .shape = from.shape == Shape::plane ? physics::plane_shape
+                      : from.shape == Shape::box ? physics::box_shape
+                                                 : physics::capsule_shape,
+             .x_axis = to_floats(to_point(from.axes[0])),
+             .radius = from.radius,
+             .y_axis = to_floats(to_point(from.axes[1])),
+             .root_friction = std::sqrt(def().friction),
+             .half_size = to_floats(to_point(from.half_size)),
+             .spin_rate = turns ? static_cast<float>(angle / dt) : 0,
+             .velocity = to_floats(velocity),
+             .spin_axis = to_floats(turn * (turns ? 1 / angle : 0))};
   return motion_;
 }
 

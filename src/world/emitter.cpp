@@ -50,7 +50,7 @@ Point extent_of(const EmitterDef& def) {
 }  // namespace
 
 Emitter::Emitter(const EmitterDef& def)
-    : Simulation(def), faces_(def.mesh ? faces_of(*def.mesh) : nullptr) {
+    : Influence(def), faces_(def.mesh ? faces_of(*def.mesh) : nullptr) {
   reset();
 }
 
@@ -78,8 +78,6 @@ void Emitter::burst(int count, std::optional<Float3> position) {
 
 physics::Spout<float> Emitter::sweep(double dt) {
   const EmitterDef& e = def();
-  // What is set before the first frame is where it starts.
-  if (clock_ == 0) teleport();
   const Point from = position_;
   const Rotation facing = rotation_;
   travelled_ = travelled_ + to_point(e.velocity) * dt;

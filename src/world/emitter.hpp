@@ -18,12 +18,23 @@ struct Run {
   bool burst;            // bursts have their own stream, so that frames do not shift the other
 };
 
-class Emitter final : public Simulation {
+// A body that acts on pools. A force is no more than this.
+class Influence : public Simulation {
+ public:
+  using Simulation::Simulation;
+
+  void reset() override {}
+  void update(const BodyDef& changed) final { def_ = changed; }
+
+  // The value of `particles` by which it last found a pool, which may have gone since.
+  std::optional<std::string> found_by;
+};
+
+class Emitter final : public Influence {
  public:
   explicit Emitter(const EmitterDef& def);
 
   void reset() override;
-  void update(const BodyDef& changed) override { def_ = changed; }
   void teleport();
   void burst(int count, std::optional<Float3> position);
   // Appends the next frame's births, and moves to its end.

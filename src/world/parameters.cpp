@@ -324,7 +324,8 @@ bool world::needs_restart(const BodyDef& from, const BodyDef& to) {
     return collider != nullptr && collider->shape == Shape::mesh;
   };
   const auto* particles = std::get_if<ParticlesDef>(&to);
-  const bool resizes_pool = particles != nullptr && is_pool(*particles) && element_count(from) != element_count(to);
+  const bool resizes_pool =
+      particles != nullptr && is_pool(*particles) && element_count(from) != element_count(to);
   return from.index() != to.index() || is_mesh(from) != is_mesh(to) || resizes_pool ||
          std::ranges::any_of(parameters(to), [&](const Parameter& parameter) {
            return parameter.restarts && !access(to, parameter).same(from, to);

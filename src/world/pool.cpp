@@ -66,7 +66,8 @@ void Pool::write_rows(std::size_t begin, std::size_t end, Fill fill) {
 
 void Pool::reset() {
   const ParticlesDef& p = def();
-  tally_ = std::make_shared<backend::PoolTally>(backend::PoolTally{.max_hits = std::size_t(p.max_hits)});
+  tally_ =
+      std::make_shared<backend::PoolTally>(backend::PoolTally{.max_hits = std::size_t(p.max_hits)});
   tally_->hits.reserve(p.max_hits);
   solver_->restart(std::exchange(used_, 0), tally_);
   born_ = crowded_out_ = 0;

@@ -33,7 +33,8 @@ backend::PoolSolid solid_of(physics::Collider<float> solid, double seconds, doub
     const Point across = prepare::cross(from, to);
     const double sine = prepare::length(across);
     const bool sphere = solid.shape == physics::capsule_shape && solid.half_size.y == 0;
-    swing = sphere || sine < 1e-9 ? Point{} : across * (std::atan2(sine, prepare::dot(from, to)) / sine);
+    swing = sphere || sine < 1e-9 ? Point{}
+                                  : across * (std::atan2(sine, prepare::dot(from, to)) / sine);
   }
   const double angle = prepare::length(swing);
   solid.velocity = to_floats(point_of(solid.velocity) * (seconds / dt));
@@ -70,11 +71,15 @@ void PoolStage::connect(Simulation& simulation) {
     }
     pool->forces.push_back(force);
   }
-  if (found) return;
+  std::optional<std::string>& found_by = static_cast<Influence&>(simulation).found_by;
+  if (found) found_by = name;
+  if (found_by == name) return;
   const std::string whose = force != nullptr ? "of a force " : "of an emitter ";
-  reject("particles", whose + (name.empty() ? "is empty, and there are no particles"
-                                            : "is \"" + name.substr(0, 80) + "\", which names no particles") +
-                          " in 3D or with a capacity");
+  reject("particles",
+         whose +
+             (name.empty() ? "is empty, and there are no particles"
+                           : "is \"" + name.substr(0, 80) + "\", which names no particles") +
+             " in 3D or with a capacity");
 }
 
 bool PoolStage::link(std::span<const std::unique_ptr<Simulation>> simulations,
@@ -137,14 +142,16 @@ void PoolStage::lay_out() {
   // With the largest first, each starts on a multiple of its own room.
   std::vector<std::size_t> order(wanted_.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return hulls_[i]->triangles.size(); });
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](std::size_t i) { return hulls_[i]->triangles.size(); });
   backend::ContactJob& job = scene_.layout.job;
   for (const std::size_t i : order) {
     const prepare::Hull& hull = *hulls_[i];
     if (hull.triangles.empty()) continue;
     const Cloth* cloth = wanted_[i].cloth;
     const auto triangles = static_cast<std::uint32_t>(hull.triangles.size());
-    const auto vertices = static_cast<std::uint32_t>(cloth != nullptr ? hull.rest.size() : hull.skin.size());
+    const auto vertices =
+        static_cast<std::uint32_t>(cloth != nullptr ? hull.rest.size() : hull.skin.size());
     scene_.layout.parts.push_back({.first_triangle = job.mesh_triangles,
                                    .triangles = triangles,
                                    .first_skinned = job.skinned,
@@ -158,7 +165,8 @@ void PoolStage::lay_out() {
     } else {
       scene_.layout.bodies.push_back({&hull, &hull.skin});
       scene_.layout.parts.back().first_joint = scene_.layout.joints.size() / 2;
-      scene_.layout.joints.resize(scene_.layout.joints.size() + 2 * wanted_[i].collider->skin_motion().to.size());
+      scene_.layout.joints.resize(scene_.layout.joints.size() +
+                                  2 * wanted_[i].collider->skin_motion().to.size());
       scene_.rows.emplace_back();
     }
     scene_.ids.push_back(wanted_[i].id);
@@ -181,7 +189,8 @@ bool PoolStage::pose_surfaces() {
     } else {
       const float root_friction = std::sqrt(parts_[i].collider->def().friction);
       part.margin = least_margin;
-      part.moved = std::exchange(part.root_friction, root_friction) != root_friction || disturbed_ ? 1 : 0;
+      part.moved =
+          std::exchange(part.root_friction, root_friction) != root_friction || disturbed_ ? 1 : 0;
       const SkinMotion motion = parts_[i].collider->skin_motion();
       physics::Affine<float>* kept = &scene_.layout.joints[std::size_t{2} * part.first_joint];
       for (std::size_t joint = 0; joint < motion.to.size(); ++joint) {
@@ -207,7 +216,8 @@ void PoolStage::step(double frame_time, int frames) {
     const bool surfaces_move = solver_ && pose_surfaces();
     solids_.clear();
     for (const auto& [collider, id] : colliders_)
-      solids_.push_back(solid_of(collider->motion(), std::min(frame_time, longest_cloth_frame), dt, id));
+      solids_.push_back(
+          solid_of(collider->motion(), std::min(frame_time, longest_cloth_frame), dt, id));
     const bool still = !surfaces_move && std::ranges::none_of(solids_, &backend::PoolSolid::moves);
     for (Pool* pool : pools_) pool->advance(dt, {solids_, solver_.get(), still});
   }

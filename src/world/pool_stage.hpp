@@ -1,4 +1,5 @@
-// Steps a world's pools of particles with their emitters and forces, after the colliders and cloths.
+// Steps a world's pools of particles with their emitters and forces, after the colliders and
+// cloths.
 #pragma once
 
 #include <memory>
@@ -14,21 +15,12 @@ namespace billow::world {
 class Cloth;
 class Collider;
 
-// A force is nothing but its definition.
-class Force final : public Simulation {
- public:
-  using Simulation::Simulation;
-
-  void reset() override {}
-  void update(const BodyDef& changed) override { def_ = changed; }
-};
-
 class PoolStage {
  public:
   PoolStage(backend::Engine& engine, ClothStage& cloths) : engine_(engine), cloths_(cloths) {}
 
   // Finds what acts on each pool, and is false without pools. Throws if an emitter or a force has
-  // no pool. Call it before each step().
+  // never had a pool. Call it before each step().
   bool link(std::span<const std::unique_ptr<Simulation>> simulations, std::span<const Body> bodies);
   // Steps the ClothStage too.
   void step(double frame_time, int frames);

@@ -166,7 +166,7 @@ struct World::Impl {
       }
       if (const auto* emitter = std::get_if<EmitterDef>(&def))
         return std::make_unique<world::Emitter>(*emitter);
-      if (std::holds_alternative<ForceDef>(def)) return std::make_unique<world::Force>(def);
+      if (std::holds_alternative<ForceDef>(def)) return std::make_unique<world::Influence>(def);
       if (const auto* lattice = std::get_if<LatticeDef>(&def))
         return world::simulate(*engine, *lattice);
       if (const auto* collider = std::get_if<ColliderDef>(&def))

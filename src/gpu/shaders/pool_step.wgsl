@@ -7,6 +7,14 @@
 @group(0) @binding(9) var<storage, read> faces: array<Face>;
 @group(0) @binding(10) var<storage, read> nodes: array<Node>;
 
+// With what the compiler may fold away.
+fn shared_step() -> PoolStep {
+  var known = constants;
+  known.sticky = f32(STICKS);
+  known.flat = f32(FLAT);
+  return known;
+}
+
 fn add_force(pull: vec3f, p: vec3f, force: Force, kind: u32) -> vec3f {
   if (kind == ATTRACTOR) {
     return add_attractor(pull, p, force);
@@ -24,12 +32,12 @@ fn pull_on(flight: Flight) -> vec3f {
   let p = halfway(flight);
   var pull = flight.pull;
   if (GUSTS == 1) {
-    pull = add_gusty_wind(pull, p, constants);
+    pull = add_gusty_wind(pull, p, shared_step());
   } else if (DRAG == 1) {
-    pull = add_wind(pull, constants);
+    pull = add_wind(pull, shared_step());
   }
   if (POINTER == 1) {
-    pull = add_pointer(pull, p, constants);
+    pull = add_pointer(pull, p, shared_step());
   }
   if ($ < FORCES) { pull = add_force(pull, p, forces[$].force, (u32(FORCE_KINDS) >> (2u * $u)) & 3u); }
   if (FORCES < 0) {
@@ -43,14 +51,14 @@ fn pull_on(flight: Flight) -> vec3f {
 fn flown(flight: Flight) -> Flight {
   var lags = free_lags(flight);
   if (STRONG_DRAG == 1) {
-    lags = strong_lags(flight, constants);
+    lags = strong_lags(flight, shared_step());
   } else if (DRAG == 1) {
-    lags = mild_lags(flight, constants);
+    lags = mild_lags(flight, shared_step());
   }
   if (LIMITED == 1) {
-    return limit_flight(fly(flight, lags, constants), constants);
+    return limit_flight(fly(flight, lags, shared_step()), shared_step());
   }
-  return fly(flight, lags, constants);
+  return fly(flight, lags, shared_step());
 }
 
 // The first touch so far. Faces count on from the solids.
@@ -77,12 +85,12 @@ fn probe_solid(search: Approach, chord: Chord, flight: Flight, solid: Collider, 
   } else {
     probe = probe_box(p, solid);
   }
-  return approach_solid(search, probe, chord, flight, constants);
+  return approach_solid(search, probe, chord, flight, shared_step());
 }
 
 fn meet_solid(found: ptr<function, Found>, flight: Flight, index: u32, kind: u32) {
   var chord = Chord(flight.position, flight.travel);
-  if (solids[index].moves == 1u) {
+  if (MOVES == 1 && solids[index].moves == 1u) {
     chord = chord_seen_by(flight, solids[index].obstacle);
   }
   // Nearly all flights end here, so the first probe stands outside the loop.
@@ -110,7 +118,7 @@ fn meet_faces(found: ptr<function, Found>, flight: Flight) {
   loop {
     while (node != 0u) {
       let bounds = nodes[node];
-      let crosses = may_cross(flight, bounds.low.xyz, bounds.high.xyz, constants);
+      let crosses = may_cross(flight, bounds.low.xyz, bounds.high.xyz, shared_step());
       if (crosses && node >= leaves) {
         break;
       }
@@ -122,7 +130,7 @@ fn meet_faces(found: ptr<function, Found>, flight: Flight) {
     let face = faces[node - leaves];
     var search = Approach();
     for (var i = 0; i < MOST_APPROACHES && search.outcome == 0.0; i++) {
-      search = approach_face(search, before_of(face), after_of(face), face.margin, flight, constants);
+      search = approach_face(search, before_of(face), after_of(face), face.margin, flight, shared_step());
     }
     offer(found, search, job.solids + node - leaves);
     node = node_after(node);
@@ -151,10 +159,10 @@ fn touch_of(found: Found, flight: Flight) -> Touch {
   if (is_face(found)) {
     let face = faces[found.index - job.solids];
     return touch_face(found.search, before_of(face), after_of(face), face.margin,
-                      face.root_friction, flight, constants);
+                      face.root_friction, flight, shared_step());
   }
-  if (solids[found.index].moves == 1u) {
-    return touch_moving(found.search, flight, solids[found.index].obstacle, constants);
+  if (MOVES == 1 && solids[found.index].moves == 1u) {
+    return touch_moving(found.search, flight, solids[found.index].obstacle, shared_step());
   }
   return touch_still(found.search, flight, solids[found.index].obstacle.solid.root_friction);
 }
@@ -184,7 +192,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
   // The dead go through the same motions in no time. A branch on the age would make the other
   // loads wait for that one, and leave gaps in the stores.
   var row = load_row(index);
-  var flight = begin_flight(row, constants);
+  var flight = begin_flight(row, shared_step());
   flight.pull = pull_on(flight);
   flight = flown(flight);
   if ((SOLIDS != 0 || SURFACES == 1) && flight.end > flight.start) {
@@ -194,26 +202,29 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         break;
       }
       let touch = touch_of(found, flight);
-      if (RECORDS == 1 && (DIES == 1 || is_hit(flight, touch, constants))) {
+      if (RECORDS == 1 && (DIES == 1 || is_hit(flight, touch, shared_step()))) {
         record(index, found, flight, touch);
       }
       if (DIES == 1) {
         store_row(index, perish(row, flight, touch));
         return;
       }
-      flight = strike(flight, touch, constants);
+      flight = strike(flight, touch, shared_step());
       if (STICKS == 1 || touches == MOST_TOUCHES) {
         break;
       }
-      flight = slide(flown(flight), touch, constants);
+      flight = flown(flight);
+      if (may_slide(flight, touch)) {
+        flight = slide(flight, touch, shared_step());
+      }
       if (job.still == 1u && all(flight.travel == vec3f())) {
         break;
       }
     }
   }
-  row = end_flight(row, flight, constants);
+  row = end_flight(row, flight, shared_step());
   if (BOXED == 1) {
-    row = keep_in_box(row, constants);
+    row = keep_in_box(row, shared_step());
   }
   store_row(index, row);
 }
