@@ -65,15 +65,15 @@ struct HitRecord {
 };
 
 struct PoolJob {
-  std::uint32_t capacity;
-  std::uint32_t used;            // the rows after these have never held a particle
-  std::uint32_t cursor, births;  // they take the rows from the cursor on, and wrap around
+  std::uint32_t ring_start, ring_size;  // the rows that births take turns at
+  std::uint32_t used;                   // the rows after these have never held a particle
+  std::uint32_t cursor, births;         // they take the ring's rows from the cursor on
   std::uint32_t runs, forces, solids;
   std::uint32_t still;  // 1 if nothing that particles meet moves
   std::uint32_t max_hits;
   float seconds, fraction;  // the frame's start, as in HitRecord
-  BILLOW_FIELDS(PoolJob, capacity, used, cursor, births, runs, forces, solids, still, max_hits,
-                seconds, fraction)
+  BILLOW_FIELDS(PoolJob, ring_start, ring_size, used, cursor, births, runs, forces, solids, still,
+                max_hits, seconds, fraction)
 };
 
 // The parts of a step that a pool needs. Back ends leave the others out.
@@ -144,6 +144,8 @@ class PoolSolver : public Solver {
   // Zeroes the first `used` rows, and reports to a new tally from now on. Call it first.
   virtual void restart(std::size_t used, std::shared_ptr<PoolTally> tally) = 0;
   virtual void set_faces(std::span<const EmitterFace> faces) = 0;
+  // Does now what the first such frame would otherwise stop for, such as compiling shaders.
+  virtual void prepare(const PoolFrame& /*frame*/, bool /*emits*/) {}
   virtual void step(const PoolFrame& frame) = 0;
   // Starts the hits on their way to the tally, and takes in those that have come. Unless `all`, it
   // may leave some for a later call.

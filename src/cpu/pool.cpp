@@ -110,9 +110,9 @@ class Pool final : public backend::PoolSolver {
 
   void step(const backend::PoolFrame& frame) override {
     const backend::PoolJob& job = frame.job;
-    const std::uint32_t before_wrap = std::min(job.births, job.capacity - job.cursor);
-    give_births(frame, job.cursor, 0, before_wrap);
-    give_births(frame, 0, before_wrap, job.births - before_wrap);
+    const std::uint32_t before_wrap = std::min(job.births, job.ring_size - job.cursor);
+    give_births(frame, job.ring_start + job.cursor, 0, before_wrap);
+    give_births(frame, job.ring_start, before_wrap, job.births - before_wrap);
     const std::size_t least = frame.surfaces != nullptr ? rows_in_turn : least_rows_of_task;
     const auto tasks =
         static_cast<int>(std::clamp<std::size_t>(job.used / least, 1, tasks_.concurrency()));

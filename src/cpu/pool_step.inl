@@ -18,7 +18,7 @@ class PoolStepper {
 
   HWY_INLINE void advance(Block& block, std::size_t first_row) const {
     PoolRow<Lanes> row = block.load();
-    if (none_of(row.age < row.lifetime) && none_of(row.age < Lanes(0.0F))) return;
+    if (none_of(row.age < row.lifetime)) return;
     Flight<Lanes> flight = begin_flight(row, step_);
     flight.pull = pull_on(flight);
     flight = flown(flight);

@@ -118,8 +118,11 @@ class Surfaces final : public backend::SurfaceSolver {
     const auto [before, after] = faces_[leaf].load();
     const Lanes margin(leaves_.list[leaf].part->margin);
     const Corners<Lanes> box = swept_bounds(before, after, margin);
+    const LaneMask near =
+        may_cross(flight, box.a, box.b, step) & may_reach_face(before, after, margin, flight, step);
+    if (none_of(near)) return;
     Approach<Lanes> search = spread(Approach<float>{});
-    search.outcome = select(may_cross(flight, box.a, box.b, step), Lanes(0.0F), Lanes(-1.0F));
+    search.outcome = select(near, Lanes(0.0F), Lanes(-1.0F));
     for (int i = 0; i < physics::most_approaches && !none_of(goes_on(search)); ++i)
       search = blend(goes_on(search), approach_face(search, before, after, margin, flight, step),
                      search);

@@ -146,6 +146,11 @@ class Pool final : public backend::PoolSolver {
     birth_pipeline_ = 0;
   }
 
+  void prepare(const backend::PoolFrame& frame, bool emits) override {
+    if (emits) prepare_births(frame);
+    prepare_step(frame);
+  }
+
   void step(const backend::PoolFrame& frame) override {
     job_.set(queue_, frame.job);
     constants_.set(queue_, frame.constants);

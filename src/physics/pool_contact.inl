@@ -16,6 +16,12 @@ BILLOW_FORMULA T time_at(Flight<T> flight, T share) {
   return mul_add(flight.end - flight.start, share, flight.start);
 }
 
+// A flight that keeps this gap touches nothing.
+template <class T>
+BILLOW_FORMULA T reach_of(Flight<T> flight, const PoolStep<T>& step) {
+  return flight.skin * mul_add(step.sticky, T(2.75F), T(0.25F));
+}
+
 // One step of the search. `probe` holds the gap at search.share, and `end_gap` is that of the
 // flight's end from the same plane. `restful` is 0 on a triangle's rim, where a particle that rests
 // on the next triangle must not catch.
@@ -23,7 +29,7 @@ template <class T>
 BILLOW_FORMULA Approach<T> close_in(Approach<T> search, Tagged<T> probe, T end_gap, T restful,
                                     Flight<T> flight, const PoolStep<T>& step) {
   const T gap = probe.tag;
-  const T reach = flight.skin * mul_add(step.sticky, T(2.75F), T(0.25F));
+  const T reach = reach_of(flight, step);
   const T slack = select(search.share > T(0.0F), T(0.25F), restful + T(0.25F));
   const Mask<T> near = gap < mul_add(flight.skin, slack, reach);
   const Mask<T> meets = select(flight.clinging > T(0.0F), min(gap, end_gap), end_gap) < reach;
@@ -148,6 +154,16 @@ BILLOW_FORMULA SweptFace<T> face_ahead(Corners<T> before, Corners<T> after, T sh
   return during(SweptFace<T>{{before.a - p, before.b - p, before.c - p},
                              {after.a - p, after.b - p, after.c - p}},
                 time_at(flight, share) / step.dt, flight.end / step.dt);
+}
+
+// False where the flight starts and ends clear of the face's plane, on one side of it.
+template <class T>
+BILLOW_FORMULA Mask<T> may_reach_face(Corners<T> before, Corners<T> after, T margin,
+                                      Flight<T> flight, const PoolStep<T>& step) {
+  const auto [now, last] = face_ahead(before, after, T(0.0F), flight, step);
+  const T start = -dot(now.a, face_normal(now));
+  const T end = dot(flight.travel - last.a, face_normal(last)) * sign_of(start);
+  return min(abs(start), end) < margin + step.radius + reach_of(flight, step);
 }
 
 // 1 over the face, and 0 beside it.

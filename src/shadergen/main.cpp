@@ -178,6 +178,7 @@ std::string pool_formulas() {
          PRINT_FORMULA(add_joint, sum, joint, p, weight) +
          PRINT_FORMULA(swept_bounds, before, after, margin) +
          PRINT_FORMULA(may_cross, flight, low, high, c) +
+         PRINT_FORMULA(may_reach_face, before, after, margin, flight, c) +
          PRINT_FORMULA(approach_face, search, before, after, margin, flight, c) +
          PRINT_FORMULA(touch_face, search, before, after, margin, root_friction, flight, c) +
          PRINT_FORMULA(impact_speed, flight, touch) + PRINT_FORMULA(is_hit, flight, touch, c) +

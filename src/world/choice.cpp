@@ -29,17 +29,17 @@ constexpr int useful_threads = 8;
 // A pool costs more with each thing that acts on it.
 Cost cost_of_pool(const ParticlesDef& def, std::span<const BodyDef> bodies) {
   const bool collides = def.dimensions == 3 && def.collide;
-  double cpu = 1e-3;  // a row
+  double cpu = 2e-3;  // a row
   bool surfaces = false;
   for (const BodyDef& body : bodies) {
     const auto* collider = std::get_if<ColliderDef>(&body);
     const bool mesh = collider != nullptr && collider->shape == Shape::mesh;
     surfaces |= collides && (mesh || std::holds_alternative<ClothDef>(body));
-    if (collides && collider != nullptr && !mesh) cpu += 1e-3;
+    if (collides && collider != nullptr && !mesh) cpu += 3e-3;
     if (std::holds_alternative<ForceDef>(body)) cpu += 5e-4;
   }
   const auto rows = static_cast<double>(element_count(def));
-  if (surfaces) return {rows * (cpu + 5e-2), 12 * dispatch + rows * 3e-4};
+  if (surfaces) return {rows * (cpu + 0.1), 12 * dispatch + rows * 3e-4};
   return {rows * cpu, 4 * dispatch + rows * 2.5e-5};
 }
 

@@ -149,9 +149,7 @@ physics::Collider<float> Collider::advance(double dt) {
   const double angle = prepare::length(turn);
   const bool turns = angle > 1e-12;
   motion_ = {.center = to_floats(to_point(from.center)),
-             .shape = from.shape == Shape::plane ? physics::plane_shape
-                      : from.shape == Shape::box ? physics::box_shape
-                                                 : physics::capsule_shape,
+             .shape = shape_number(from.shape),
              .x_axis = to_floats(to_point(from.axes[0])),
              .radius = from.radius,
              .y_axis = to_floats(to_point(from.axes[1])),

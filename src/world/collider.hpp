@@ -8,6 +8,13 @@
 
 namespace billow::world {
 
+// As in physics::Collider::shape.
+inline float shape_number(Shape shape) {
+  return shape == Shape::plane ? physics::plane_shape
+         : shape == Shape::box ? physics::box_shape
+                               : physics::capsule_shape;
+}
+
 class Collider final : public ColliderSimulation {
  public:
   // Skin matrices, and then a placement. They are kept apart for precision far from the origin. A

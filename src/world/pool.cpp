@@ -74,7 +74,8 @@ void Pool::reset() {
   clock_ = last_death_ = 0;
   // The count and the box may have changed since the rows were made.
   const std::size_t count = std::min(starting_count(p), capacity_);
-  cursor_ = count < capacity_ ? count : 0;
+  ring_start_ = count < capacity_ ? count : 0;
+  cursor_ = 0;
   if (p.start) {
     write(0, p.start.values());
   } else {
@@ -125,11 +126,14 @@ void Pool::gather_births(double dt, backend::PoolJob& job) {
     first_face += faces;
   }
   // Of more births than rows, only the last are made.
-  std::uint64_t surplus = total - std::min<std::uint64_t>(total, capacity_);
+  const std::size_t ring = capacity_ - ring_start_;
+  std::uint64_t surplus = total - std::min<std::uint64_t>(total, ring);
   born_ += total;
   crowded_out_ += surplus;
   if (total == 0) return;
-  job.cursor = static_cast<std::uint32_t>((cursor_ + surplus) % capacity_);
+  job.ring_start = static_cast<std::uint32_t>(ring_start_);
+  job.ring_size = static_cast<std::uint32_t>(ring);
+  job.cursor = static_cast<std::uint32_t>((cursor_ + surplus) % ring);
   for (backend::Births& run : births_) {
     const auto skipped = static_cast<std::uint32_t>(std::min<std::uint64_t>(surplus, run.count));
     surplus -= skipped;
@@ -139,8 +143,9 @@ void Pool::gather_births(double dt, backend::PoolJob& job) {
     run.first = std::exchange(job.births, job.births + run.count);
   }
   std::erase_if(births_, [](const backend::Births& run) { return run.count == 0; });
-  used_ = std::max<std::size_t>(used_, std::min<std::uint64_t>(cursor_ + total, capacity_));
-  cursor_ = (cursor_ + total) % capacity_;
+  used_ =
+      std::max<std::size_t>(used_, ring_start_ + std::min<std::uint64_t>(cursor_ + total, ring));
+  cursor_ = (cursor_ + total) % ring;
 }
 
 physics::PoolStep<float> Pool::constants(double dt, const Obstacles& obstacles) const {
@@ -176,13 +181,9 @@ physics::PoolStep<float> Pool::constants(double dt, const Obstacles& obstacles) 
           .sticky = p.on_hit == OnHit::stick ? 1.0F : 0.0F};
 }
 
-void Pool::advance(double dt, const Obstacles& obstacles) {
+backend::PoolFrame Pool::frame_of(double dt, const Obstacles& obstacles, backend::PoolJob job) {
   const ParticlesDef& p = def();
   const Obstacles met = collides() ? obstacles : Obstacles{};
-  gather_faces();
-  backend::PoolJob job{.capacity = static_cast<std::uint32_t>(capacity_),
-                       .max_hits = static_cast<std::uint32_t>(p.max_hits)};
-  gather_births(dt, job);
   forces_.clear();
   for (const ForceDef* force : forces)
     forces_.push_back(force_of(*force, p.dimensions == 2, clock_ + dt / 2, forces_.size()));
@@ -191,28 +192,39 @@ void Pool::advance(double dt, const Obstacles& obstacles) {
   job.forces = static_cast<std::uint32_t>(forces_.size());
   job.solids = static_cast<std::uint32_t>(met.solids.size());
   job.still = met.still ? 1 : 0;
+  job.max_hits = static_cast<std::uint32_t>(p.max_hits);
   if (p.max_hits > 0) {
     job.seconds = static_cast<float>(std::floor(clock_));
     job.fraction = static_cast<float>(clock_ - job.seconds);
   }
   const physics::PoolStep<float> step = constants(dt, met);
-  if (clock_ < last_death_) {
-    solver_->step({.constants = step,
-                   .job = job,
-                   .features = {.drag = p.drag > 0,
-                                // By the longest frame, so that uneven frames keep one shader.
-                                .strong_drag = p.drag * longest_particle_frame > 0.5,
-                                .gusts = step.gust_speed > 0,
-                                .pointer = p.pointer.has_value(),
-                                .limited = p.max_speed < max_magnitude,
-                                .boxed = p.box.count > 0,
-                                .sticks = p.on_hit == OnHit::stick,
-                                .dies = p.on_hit == OnHit::die},
-                   .births = births_,
-                   .forces = forces_,
-                   .solids = met.solids,
-                   .surfaces = met.surfaces});
-  }
+  return {.constants = step,
+          .job = job,
+          .features = {.drag = p.drag > 0,
+                       // By the longest frame, so that uneven frames keep one shader.
+                       .strong_drag = p.drag * longest_particle_frame > 0.5,
+                       .gusts = step.gust_speed > 0,
+                       .pointer = p.pointer.has_value(),
+                       .limited = p.max_speed < max_magnitude,
+                       .boxed = p.box.count > 0,
+                       .sticks = p.on_hit == OnHit::stick,
+                       .dies = p.on_hit == OnHit::die},
+          .births = births_,
+          .forces = forces_,
+          .solids = met.solids,
+          .surfaces = met.surfaces};
+}
+
+void Pool::prepare(const Obstacles& obstacles) {
+  gather_faces();
+  solver_->prepare(frame_of(0, obstacles, {}), !emitters.empty());
+}
+
+void Pool::advance(double dt, const Obstacles& obstacles) {
+  gather_faces();
+  backend::PoolJob job{};
+  gather_births(dt, job);
+  if (clock_ < last_death_) solver_->step(frame_of(dt, obstacles, job));
   clock_ += dt;
 }
 

@@ -27,6 +27,8 @@ class Pool final : public Simulation {
   void read(const Slice& slice, float* out) override { solver_->read(slice, out); }
   [[nodiscard]] std::span<const DevicePart> parts() const override { return solver_->parts(); }
 
+  // Of the solids, it needs only their kinds and whether they move.
+  void prepare(const Obstacles& obstacles);
   void advance(double dt, const Obstacles& obstacles);
   void fetch_hits(bool all) { solver_->fetch_hits(all); }
   [[nodiscard]] std::span<const ParticleHit> take_hits();
@@ -46,6 +48,8 @@ class Pool final : public Simulation {
   void write_rows(std::size_t begin, std::size_t end, Fill fill);
   void gather_faces();
   void gather_births(double dt, backend::PoolJob& job);
+  [[nodiscard]] backend::PoolFrame frame_of(double dt, const Obstacles& obstacles,
+                                            backend::PoolJob job);
   [[nodiscard]] physics::PoolStep<float> constants(double dt, const Obstacles& obstacles) const;
 
   std::size_t capacity_;
@@ -56,8 +60,9 @@ class Pool final : public Simulation {
   std::vector<backend::Births> births_;
   std::vector<backend::PoolForce> forces_;
   std::vector<ParticleHit> hits_;
-  std::size_t used_ = 0;    // rows that have ever held a particle
-  std::size_t cursor_ = 0;  // the row of the next birth
+  std::size_t used_ = 0;        // rows that have ever held a particle
+  std::size_t ring_start_ = 0;  // births leave the rows before it alone
+  std::size_t cursor_ = 0;      // the next birth's place in the ring
   std::uint64_t born_ = 0;
   std::uint64_t crowded_out_ = 0;  // replaced within the frame of their birth
   double clock_ = 0;               // s

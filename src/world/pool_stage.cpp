@@ -73,7 +73,14 @@ void PoolStage::connect(Simulation& simulation) {
   }
   std::optional<std::string>& found_by = static_cast<Influence&>(simulation).found_by;
   if (found) found_by = name;
-  if (found_by == name) return;
+  if (found_by != name) stray_ = static_cast<Influence*>(&simulation);
+}
+
+void PoolStage::require_pools() const {
+  if (stray_ == nullptr) return;
+  const auto* force = std::get_if<ForceDef>(&stray_->definition());
+  const std::string& name =
+      force != nullptr ? force->particles : std::get<EmitterDef>(stray_->definition()).particles;
   const std::string whose = force != nullptr ? "of a force " : "of an emitter ";
   reject("particles",
          whose +
@@ -85,6 +92,7 @@ void PoolStage::connect(Simulation& simulation) {
 bool PoolStage::link(std::span<const std::unique_ptr<Simulation>> simulations,
                      std::span<const Body> bodies) {
   pools_.clear();
+  stray_ = nullptr;
   for (const auto& simulation : simulations) {
     const auto* particles = std::get_if<ParticlesDef>(&simulation->definition());
     if (particles == nullptr || !is_pool(*particles)) continue;
@@ -205,6 +213,16 @@ bool PoolStage::pose_surfaces() {
   if (any_moved) solver_->pose();
   disturbed_ = false;
   return any_moved;
+}
+
+void PoolStage::prepare() {
+  solids_.clear();
+  for (const Solid& solid : colliders_) {
+    const ColliderDef& def = solid.collider->def();
+    solids_.push_back({.kind = static_cast<std::uint32_t>(shape_number(def.shape)),
+                       .moves = def.velocity != Float3{} || def.spin != Float3{} ? 1U : 0U});
+  }
+  for (Pool* pool : pools_) pool->prepare({solids_, solver_.get()});
 }
 
 void PoolStage::step(double frame_time, int frames) {

@@ -19,9 +19,12 @@ class PoolStage {
  public:
   PoolStage(backend::Engine& engine, ClothStage& cloths) : engine_(engine), cloths_(cloths) {}
 
-  // Finds what acts on each pool, and is false without pools. Throws if an emitter or a force has
-  // never had a pool. Call it before each step().
+  // Finds what acts on each pool, and is false without pools. Call it before the next three.
   bool link(std::span<const std::unique_ptr<Simulation>> simulations, std::span<const Body> bodies);
+  // Throws if an emitter or a force has never had a pool.
+  void require_pools() const;
+  // Does now what the first frame would otherwise stop for.
+  void prepare();
   // Steps the ClothStage too.
   void step(double frame_time, int frames);
   // Sends for all the hits that are still on the device.
@@ -54,6 +57,7 @@ class PoolStage {
   backend::Engine& engine_;
   ClothStage& cloths_;
   std::vector<Pool*> pools_;
+  const Influence* stray_ = nullptr;  // one that has never had a pool
   std::vector<Solid> colliders_;
   std::vector<backend::PoolSolid> solids_;
   std::vector<Surface> wanted_;

@@ -138,6 +138,8 @@ struct World::Impl {
       });
       stage->expect({});
       catch_up();
+      // Bodies that come one by one would have a shader compiled for each step of the way.
+      if (defs.size() > 1 && pools->link(simulations, bodies)) pools->prepare();
     };
     if (backend == Backend::automatic && prefers_gpu(defs)) {
       try {
@@ -387,6 +389,7 @@ void World::step(double frame_time, int frames) {
   if (frame_time < shortest_frame || frames == 0 || !impl_->engine) return;
   impl_->wardrobe.require_worn(impl_->simulations);
   const bool has_pools = impl_->pools->link(impl_->simulations, impl_->bodies);
+  impl_->pools->require_pools();
   for (const auto& simulation : impl_->simulations) simulation->step(frame_time, frames);
   if (has_pools) {
     impl_->pools->step(frame_time, frames);

@@ -88,6 +88,18 @@ TEST_CASE("no burst is lost, and in a full pool the newest replace the oldest") 
   }
 }
 
+TEST_CASE("births leave the starting particles alone") {
+  ParticlesDef def = one_particle({7, 0, 0});
+  def.gravity = {0, 0, 0};
+  def.capacity = 20;
+  for (const TestBackend& backend : backends()) {
+    World world = world_on(backend, {def, EmitterDef{}});
+    run_for(world, 0.1);
+    CHECK(pool_rows(world)[0].p.x == 7);
+    CHECK(living(world).size() == 20);
+  }
+}
+
 TEST_CASE("delay, duration, repeated bursts and lifetimes keep time, in a pool that just fits") {
   std::vector<BodyDef> defs{ParticlesDef{.dimensions = 3}, EmitterDef{.rate = 100,
                                                                       .burst = 7,

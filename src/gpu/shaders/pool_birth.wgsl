@@ -39,7 +39,7 @@ fn pick_face(first: u32, count: u32, key: u32) -> Corners {
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let birth = index_of(id, groups);
   // It wraps around for the rows of earlier parts.
-  let index = (job.cursor + birth) % job.capacity - first_row;
+  let index = job.ring_start + (job.cursor + birth) % job.ring_size - first_row;
   if (birth >= job.births || index >= arrayLength(&lives)) {
     return;
   }

@@ -110,19 +110,37 @@ fn node_after(node: u32) -> u32 {
   return select(next, 0u, next == 1u);
 }
 
-// The tree is a heap, so the walk needs no stack. Each invocation walks on to its next leaf before
-// any tests a face, which keeps a subgroup together in both.
+// The first leaf from `first` on whose bounds the flight may cross, or 0. The tree is a heap, so
+// the walk needs no stack.
+fn next_leaf(first: u32, leaves: u32, flight: Flight) -> u32 {
+  var node = first;
+  while (node != 0u) {
+    let bounds = nodes[node];
+    let crosses = may_cross(flight, bounds.low.xyz, bounds.high.xyz, shared_step());
+    if (crosses && node >= leaves) {
+      break;
+    }
+    node = select(node_after(node), 2u * node, crosses);
+  }
+  return node;
+}
+
+// Each invocation goes on to its next likely face before any starts a search, which keeps a
+// subgroup together in the costly part.
 fn meet_faces(found: ptr<function, Found>, flight: Flight) {
   let leaves = arrayLength(&nodes) / 2u;
   var node = 1u;
   loop {
-    while (node != 0u) {
-      let bounds = nodes[node];
-      let crosses = may_cross(flight, bounds.low.xyz, bounds.high.xyz, shared_step());
-      if (crosses && node >= leaves) {
+    loop {
+      node = next_leaf(node, leaves, flight);
+      if (node == 0u) {
         break;
       }
-      node = select(node_after(node), 2u * node, crosses);
+      let face = faces[node - leaves];
+      if (may_reach_face(before_of(face), after_of(face), face.margin, flight, shared_step())) {
+        break;
+      }
+      node = node_after(node);
     }
     if (node == 0u) {
       break;
@@ -130,7 +148,8 @@ fn meet_faces(found: ptr<function, Found>, flight: Flight) {
     let face = faces[node - leaves];
     var search = Approach();
     for (var i = 0; i < MOST_APPROACHES && search.outcome == 0.0; i++) {
-      search = approach_face(search, before_of(face), after_of(face), face.margin, flight, shared_step());
+      search = approach_face(search, before_of(face), after_of(face), face.margin, flight,
+                             shared_step());
     }
     offer(found, search, job.solids + node - leaves);
     node = node_after(node);
