@@ -64,8 +64,7 @@ class Surfaces final : public backend::SurfaceSolver {
                                                  const PoolStep<Lanes>& step) const {
     const backend::ContactPart& part = *leaves_.list[found.leaf].part;
     const auto [before, after] = faces_[found.leaf].spread_lane(found.lane);
-    return touch_face(spread(found.search), before, after, Lanes(part.margin),
-                      Lanes(part.root_friction), flight, step);
+    return touch_face(spread(found.search), before, after, Lanes(part.root_friction), flight, step);
   }
 
   [[nodiscard]] std::uint32_t body_of(const FaceTouch& found) const {
@@ -118,14 +117,14 @@ class Surfaces final : public backend::SurfaceSolver {
     const auto [before, after] = faces_[leaf].load();
     const Lanes margin(leaves_.list[leaf].part->margin);
     const Corners<Lanes> box = swept_bounds(before, after, margin);
-    const LaneMask near =
-        may_cross(flight, box.a, box.b, step) & may_reach_face(before, after, margin, flight, step);
+    LaneMask near = may_cross(flight, box.a, box.b, step);
     if (none_of(near)) return;
+    const Four<Lanes> seen = seen_by_face(before, after, flight, step);
+    near = near & may_reach_face(seen, margin, flight, step);
     Approach<Lanes> search = spread(Approach<float>{});
     search.outcome = select(near, Lanes(0.0F), Lanes(-1.0F));
     for (int i = 0; i < physics::most_approaches && !none_of(goes_on(search)); ++i)
-      search = blend(goes_on(search), approach_face(search, before, after, margin, flight, step),
-                     search);
+      search = blend(goes_on(search), approach_face(search, seen, margin, flight, step), search);
     const Lanes orders = order_of(search);
     if (none_of(orders < Lanes(best.order))) return;
     best.order = hn::ReduceMin(LaneTag(), orders.v);

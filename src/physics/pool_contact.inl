@@ -145,31 +145,48 @@ BILLOW_FORMULA Corners<T> swept_bounds(Corners<T> before, Corners<T> after, T ma
   return {lowest(low_from, low_to), highest(high_from, high_to), no_vector<T>()};
 }
 
-// A triangle moves from `before` to `after` over the frame. This is its motion over the rest of a
-// flight, counted from the particle, which keeps the last bits of small gaps.
+// A triangle moves from `before` to `after` over the frame. This is its motion during a flight,
+// counted from the particle, which keeps the last bits of small gaps.
 template <class T>
-BILLOW_FORMULA SweptFace<T> face_ahead(Corners<T> before, Corners<T> after, T share,
-                                       Flight<T> flight, const PoolStep<T>& step) {
+BILLOW_FORMULA SweptFace<T> face_ahead(Corners<T> before, Corners<T> after, Flight<T> flight,
+                                       const PoolStep<T>& step) {
   const Vec3<T> p = flight.position;
   return during(SweptFace<T>{{before.a - p, before.b - p, before.c - p},
                              {after.a - p, after.b - p, after.c - p}},
-                time_at(flight, share) / step.dt, flight.end / step.dt);
+                flight.start / step.dt, flight.end / step.dt);
+}
+
+// The change in a vector that is fixed to a triangle, as that goes from `x` to `y`.
+template <class T>
+BILLOW_FORMULA Vec3<T> change_with(Vec3<T> v, Corners<T> x, Corners<T> y) {
+  const Vec3<T> first = x.b - x.a;
+  const Vec3<T> second = x.c - x.a;
+  const Vec3<T> area = cross(first, second);
+  const T per_area = inverse_sqrt(safe_square(area));
+  const Vec3<T> normal = area * per_area;
+  return mul_add((y.b - y.a) - first, dot(v, cross(second, normal)) * per_area,
+                 mul_add((y.c - y.a) - second, dot(v, cross(normal, first)) * per_area,
+                         (face_normal(y) - normal) * dot(v, normal)));
+}
+
+// The flight as a triangle sees it, from where that was at the flight's start: a is its travel, and
+// b, c and d are the corners. All faces of a rigid mesh see the same chord, so no seam opens.
+template <class T>
+BILLOW_FORMULA Four<T> seen_by_face(Corners<T> before, Corners<T> after, Flight<T> flight,
+                                    const PoolStep<T>& step) {
+  const auto [now, last] = face_ahead(before, after, flight, step);
+  return {flight.travel + ((now.a - last.a) + change_with(flight.travel - last.a, last, now)),
+          now.a, now.b, now.c};
 }
 
 // False where the flight starts and ends clear of the face's plane, on one side of it.
 template <class T>
-BILLOW_FORMULA Mask<T> may_reach_face(Corners<T> before, Corners<T> after, T margin,
-                                      Flight<T> flight, const PoolStep<T>& step) {
-  const auto [now, last] = face_ahead(before, after, T(0.0F), flight, step);
-  const T start = -dot(now.a, face_normal(now));
-  const T end = dot(flight.travel - last.a, face_normal(last)) * sign_of(start);
+BILLOW_FORMULA Mask<T> may_reach_face(Four<T> seen, T margin, Flight<T> flight,
+                                      const PoolStep<T>& step) {
+  const Vec3<T> normal = face_normal(Corners<T>{seen.b, seen.c, seen.d});
+  const T start = -dot(seen.b, normal);
+  const T end = dot(seen.a - seen.b, normal) * sign_of(start);
   return min(abs(start), end) < margin + step.radius + reach_of(flight, step);
-}
-
-// 1 over the face, and 0 beside it.
-template <class T>
-BILLOW_FORMULA T is_over(Shares<T> nearest) {
-  return select(max(nearest.b, max(nearest.c, nearest.d)) < T(0.0F), T(1.0F), T(0.0F));
 }
 
 template <class T>
@@ -177,45 +194,53 @@ BILLOW_FORMULA Vec3<T> nearest_point(Corners<T> x, Shares<T> nearest) {
   return mul_add(x.a - x.b, nearest.c, mul_add(x.a - x.c, nearest.d, x.a));
 }
 
+// nearest_on_face() counts from corner b, and near another corner its rounding exceeds a skin.
+template <class T>
+BILLOW_FORMULA Four<T> nearest_corner_first(Four<T> x) {
+  const T to_b = safe_square(x.b - x.a);
+  const T to_c = safe_square(x.c - x.a);
+  const T to_d = safe_square(x.d - x.a);
+  const Mask<T> b_wins = to_b < min(to_c, to_d);
+  const Mask<T> c_wins = to_c < to_d;
+  return {x.a, select(b_wins, x.b, select(c_wins, x.c, x.d)),
+          select(b_wins, x.c, select(c_wins, x.d, x.b)),
+          select(b_wins, x.d, select(c_wins, x.b, x.c))};
+}
+
 // A triangle has two sides, and is `margin` thick on each, which also closes the seams.
 template <class T>
-BILLOW_FORMULA Approach<T> approach_face(Approach<T> search, Corners<T> before, Corners<T> after,
-                                         T margin, Flight<T> flight, const PoolStep<T>& step) {
-  const auto [now, last] = face_ahead(before, after, search.share, flight, step);
-  const Vec3<T> p = flight.travel * search.share;
-  const Shares<T> nearest = nearest_on_face(Four<T>{p, now.a, now.b, now.c});
-  const Vec3<T> span = p - nearest_point(now, nearest);
-  const Vec3<T> own = face_normal(now);
-  // A face that turns may overtake the search, which must then remember its side.
-  const T side = sign_of(dot(select(search.share > T(0.0F), search.normal, span), own));
-  const Mask<T> over = is_over(nearest) > T(0.0F);
-  const Vec3<T> normal = select(over, own * side, normalize(span));
-  const Vec3<T> end_normal = select(over, face_normal(last) * side, normal);
-  const T clearance = margin + step.radius;
-  return close_in(search, Tagged<T>{normal, dot(span, normal) - clearance},
-                  dot(flight.travel - nearest_point(last, nearest), end_normal) - clearance,
-                  is_over(nearest), flight, step);
+BILLOW_FORMULA Approach<T> approach_face(Approach<T> search, Four<T> seen, T margin,
+                                         Flight<T> flight, const PoolStep<T>& step) {
+  const Four<T> x = nearest_corner_first(Four<T>{seen.a * search.share, seen.b, seen.c, seen.d});
+  const Shares<T> nearest = nearest_on_face(x);
+  const Vec3<T> span = x.a - nearest_point(Corners<T>{x.b, x.c, x.d}, nearest);
+  const Vec3<T> own = face_normal(Corners<T>{x.b, x.c, x.d});
+  const Mask<T> over = max(nearest.b, max(nearest.c, nearest.d)) < T(0.0F);
+  const Vec3<T> normal = select(over, own * sign_of(dot(span, own)), normalize(span));
+  const T gap = dot(span, normal) - margin - step.radius;
+  return close_in(search, Tagged<T>{normal, gap}, gap + dot(seen.a - x.a, normal),
+                  select(over, T(1.0F), T(0.0F)), flight, step);
 }
 
 template <class T>
 BILLOW_FORMULA Touch<T> touch_face(Approach<T> search, Corners<T> before, Corners<T> after,
-                                   T margin, T root_friction, Flight<T> flight,
-                                   const PoolStep<T>& step) {
-  const auto [now, last] = face_ahead(before, after, search.share, flight, step);
-  const Vec3<T> p = flight.travel * search.share;
-  const Shares<T> nearest = nearest_on_face(Four<T>{p, now.a, now.b, now.c});
-  const Vec3<T> end_normal =
-      select(is_over(nearest) > T(0.0F),
-             face_normal(last) * sign_of(dot(search.normal, face_normal(now))), search.normal);
-  const Vec3<T> velocity =
+                                   T root_friction, Flight<T> flight, const PoolStep<T>& step) {
+  const auto [now, last] = face_ahead(before, after, flight, step);
+  const Vec3<T> p = seen_by_face(before, after, flight, step).a * search.share;
+  const Vec3<T> carried = (last.a - now.a) + change_with(p - now.a, now, last);
+  const Vec3<T> turn = change_with(search.normal, now, last);
+  // Over the whole frame, since what is left of it may be too short to divide by.
+  const Vec3<T> moved =
       nearest_point(Corners<T>{after.a - before.a, after.b - before.b, after.c - before.c},
-                    nearest) *
-      (T(1.0F) / step.dt);
-  const Vec3<T> carried =
-      mul_add(velocity, flight.end - time_at(flight, search.share),
-              (end_normal - search.normal) * (margin + step.radius + flight.skin));
-  return {flight.position + p, search.normal, velocity,     carried,
-          end_normal,          search.gap,    search.share, root_friction};
+                    nearest_on_face(Four<T>{p, now.a, now.b, now.c}));
+  return {flight.position + mul_add(carried, search.share, p),
+          normalize(mul_add(turn, search.share, search.normal)),
+          moved * (T(1.0F) / step.dt),
+          carried * (T(1.0F) - search.share),
+          normalize(search.normal + turn),
+          search.gap,
+          search.share,
+          root_friction};
 }
 
 // What a surface adds to a motion that points into it, with Coulomb's friction. It serves for

@@ -156,7 +156,8 @@ std::string pool_formulas() {
          print_structs<PoolStep<float>, Force<float>, Collider<float>, Obstacle<float>,
                        Spout<float>, Births, EmitterFace, PoolForce, PoolSolid, HitRecord, PoolJob,
                        SurfaceJob>() +
-         print_values<Tagged, Corners, Affine, PoolRow, Flight, Chord, Approach, Touch, Draws>() +
+         print_values<Tagged, Corners, Four, Affine, PoolRow, Flight, Chord, Approach, Touch,
+                      Draws>() +
          print_function("add_turbulence", add_turbulence<Number, false>, "pull, p, force") +
          print_function("add_flat_turbulence", add_turbulence<Number, true>, "pull, p, force") +
          print_function("particle_key", particle_key<Word>, "stream, number") +
@@ -178,9 +179,10 @@ std::string pool_formulas() {
          PRINT_FORMULA(add_joint, sum, joint, p, weight) +
          PRINT_FORMULA(swept_bounds, before, after, margin) +
          PRINT_FORMULA(may_cross, flight, low, high, c) +
-         PRINT_FORMULA(may_reach_face, before, after, margin, flight, c) +
-         PRINT_FORMULA(approach_face, search, before, after, margin, flight, c) +
-         PRINT_FORMULA(touch_face, search, before, after, margin, root_friction, flight, c) +
+         PRINT_FORMULA(seen_by_face, before, after, flight, c) +
+         PRINT_FORMULA(may_reach_face, seen, margin, flight, c) +
+         PRINT_FORMULA(approach_face, search, seen, margin, flight, c) +
+         PRINT_FORMULA(touch_face, search, before, after, root_friction, flight, c) +
          PRINT_FORMULA(impact_speed, flight, touch) + PRINT_FORMULA(is_hit, flight, touch, c) +
          PRINT_FORMULA(strike, flight, touch, c) + PRINT_FORMULA(perish, row, flight, touch) +
          PRINT_FORMULA(may_slide, flight, touch) + PRINT_FORMULA(slide, flight, touch, c) +

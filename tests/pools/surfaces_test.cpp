@@ -94,6 +94,20 @@ TEST_CASE("a bowl that is shaken keeps its particles") {
   }
 }
 
+TEST_CASE("a tumbling box keeps its particles, also in its corners") {
+  const auto cube = std::make_shared<Mesh>(
+      Mesh{{-1, -1, -1, 1, -1, -1, 1, 1, -1, -1, 1, -1, -1, -1, 1, 1, -1, 1, 1, 1, 1, -1, 1, 1},
+           {0, 1, 2, 0, 2, 3, 4, 6, 5, 4, 7, 6, 0, 4, 5, 0, 5, 1,
+            3, 2, 6, 3, 6, 7, 0, 3, 7, 0, 7, 4, 1, 5, 6, 1, 6, 2}});
+  for (const TestBackend& backend : backends()) {
+    World world = world_on(
+        backend, {shower(500, 0.9, -0.9, 0.9),
+                  ColliderDef{.shape = Shape::mesh, .mesh = cube, .spin = {400, 300, 200}}});
+    run_for(world, 2);
+    CHECK(most(pool_rows(world), [](const Row& row) { return norm(row.p); }) < std::numbers::sqrt3);
+  }
+}
+
 TEST_CASE("stuck particles ride on a skin as it bends, and a skin bats others away") {
   ColliderDef bowing = post("bow");
   bowing.solid = true;

@@ -131,13 +131,17 @@ fn meet_faces(found: ptr<function, Found>, flight: Flight) {
   let leaves = arrayLength(&nodes) / 2u;
   var node = 1u;
   loop {
+    var seen: Four;
+    var margin: f32;
     loop {
       node = next_leaf(node, leaves, flight);
       if (node == 0u) {
         break;
       }
       let face = faces[node - leaves];
-      if (may_reach_face(before_of(face), after_of(face), face.margin, flight, shared_step())) {
+      seen = seen_by_face(before_of(face), after_of(face), flight, shared_step());
+      margin = face.margin;
+      if (may_reach_face(seen, margin, flight, shared_step())) {
         break;
       }
       node = node_after(node);
@@ -145,11 +149,9 @@ fn meet_faces(found: ptr<function, Found>, flight: Flight) {
     if (node == 0u) {
       break;
     }
-    let face = faces[node - leaves];
     var search = Approach();
     for (var i = 0; i < MOST_APPROACHES && search.outcome == 0.0; i++) {
-      search = approach_face(search, before_of(face), after_of(face), face.margin, flight,
-                             shared_step());
+      search = approach_face(search, seen, margin, flight, shared_step());
     }
     offer(found, search, job.solids + node - leaves);
     node = node_after(node);
@@ -177,8 +179,8 @@ fn is_face(found: Found) -> bool {
 fn touch_of(found: Found, flight: Flight) -> Touch {
   if (is_face(found)) {
     let face = faces[found.index - job.solids];
-    return touch_face(found.search, before_of(face), after_of(face), face.margin,
-                      face.root_friction, flight, shared_step());
+    return touch_face(found.search, before_of(face), after_of(face), face.root_friction, flight,
+                      shared_step());
   }
   if (MOVES == 1 && solids[found.index].moves == 1u) {
     return touch_moving(found.search, flight, solids[found.index].obstacle, shared_step());
