@@ -11,6 +11,7 @@ add_library(billow_commands OBJECT
   billow/main.cpp
   billow/model_info.cpp
   billow/outputs.cpp
+  billow/pools.cpp
   billow/progress.cpp
   billow/run.cpp)
 target_link_libraries(billow_commands PUBLIC

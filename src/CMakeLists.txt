@@ -6,6 +6,7 @@ target_include_directories(billow-shadergen PRIVATE .)
 set(formulas
   ${CMAKE_CURRENT_BINARY_DIR}/particle_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/detail_formulas.wgsl
+  ${CMAKE_CURRENT_BINARY_DIR}/sprite_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/lattice_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/cloth_formulas.wgsl)
 add_custom_command(
@@ -67,8 +68,10 @@ add_library(billow_core STATIC
   world/view.cpp
   world/view_bounds.cpp
   world/view_meshes.cpp
+  world/view_particles.cpp
   world/view_rays.cpp
   world/view_solids.cpp
+  world/view_sprites.cpp
   world/wardrobe.cpp
   world/world.cpp)
 add_library(billow::core ALIAS billow_core)
@@ -85,6 +88,7 @@ billow_embed(billow_core billow::gpu::shaders
   gpu/shaders/cloth_substep.wgsl
   gpu/shaders/cloth_turn.wgsl
   gpu/shaders/detail.wgsl
+  gpu/shaders/sprite_state.wgsl
   gpu/shaders/lattice_state.wgsl
   gpu/shaders/lattice_strips.wgsl
   gpu/shaders/lattice_tiles.wgsl

@@ -30,7 +30,8 @@ constexpr const char* run_examples = R"(Examples:
 A .npy file holds float32 positions of shape (samples, elements, 2 or 3). A .png file holds
 the last frame; with --every, or a name such as frame%04d.png, each frame gets a numbered file.
 A .glb or .usda file is an animation of the cloth and the mesh colliders, with their materials.
-A .pc2 file is a point cache of the cloth, and .obj gives a numbered file for each frame.)";
+A .pc2 file is a point cache of the cloth, and .obj gives a numbered file for each frame.
+A .ply file holds the live particles of the last frame, or is numbered as a .png file is.)";
 
 constexpr const char* drape_examples = R"(Examples:
   billow drape shirt.obj --on body.glb --clip Walk --out shirt.glb

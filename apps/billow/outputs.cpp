@@ -19,6 +19,11 @@ std::unique_ptr<io::Sink> open_npy(const fs::path& file, const io::Scene& scene,
   return io::open_npy_sink(file, scene, {scene.frames, arguments.picture.every.value_or(1)});
 }
 
+std::unique_ptr<io::Sink> open_ply(const fs::path& file, const io::Scene& scene,
+                                   const RunArguments& arguments) {
+  return io::open_ply_sink(file, scene, arguments.picture.every);
+}
+
 template <auto open>
 std::unique_ptr<io::Sink> open_bake(const fs::path& file, const io::Scene& scene,
                                     const RunArguments& arguments) {
@@ -36,6 +41,7 @@ std::unique_ptr<io::Sink> open_picture(const fs::path& file, const io::Scene& sc
 // Here and not in the file library, so that a format may need the renderer.
 constexpr std::array formats{
     Format{".npy", open_npy},
+    Format{".ply", open_ply},
     Format{".glb", open_bake<io::open_glb_sink>},
     Format{".usda", open_bake<io::open_usda_sink>},
     Format{".pc2", open_bake<io::open_pc2_sink>},

@@ -9,6 +9,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "outputs.hpp"
+#include "pools.hpp"
 #include "progress.hpp"
 
 namespace billow::app {
@@ -134,6 +135,7 @@ void run(const RunArguments& arguments) {
 
   const double seconds = simulate(world, scene, sink.get(), warnings);
   const Json contacts = cloths.empty() ? Json() : report_contacts(world, warnings);
+  const Json pools = report_pools(world, scene, warnings);
   const double ms_per_frame = scene.frames == 0 ? 0 : 1000 * seconds / scene.frames;
   const bool software = world.device() && gpu_info(*world.device()).software;
 
@@ -148,6 +150,7 @@ void run(const RunArguments& arguments) {
                 {"elements", io::element_count(scene)},
                 {"cloths", cloths},
                 {"contacts", contacts},
+                {"particles", pools},
                 {"ms_per_frame", ms_per_frame},
                 {"out", arguments.out ? Json(*arguments.out) : Json()},
                 {"samples", sink ? sink->samples() : 0},

@@ -56,8 +56,12 @@ struct Styles {
 };
 
 const char* hint_for(const io::Scene& scene) {
-  if (!has<LatticeDef>(scene) && !has<ClothDef>(scene))
-    return "Move the pointer through the particles.";
+  if (!has<LatticeDef>(scene) && !has<ClothDef>(scene)) {
+    const bool flat = std::ranges::any_of(
+        scene.bodies, [](const io::SceneBody& body) { return dimensions(body.def) == 2; });
+    return flat ? "Move the pointer through the particles."
+                : "Drag to orbit, right-drag to pan, scroll to zoom.";
+  }
   return has<ClothDef>(scene)
              ? "Drag the cloth. Drag the background to orbit, right-drag to pan, scroll to zoom."
              : "Drag a node. Drag the background to orbit, right-drag to pan, scroll to zoom.";

@@ -205,8 +205,12 @@ void label_next(std::string_view label) {
 std::optional<Value> edit_parameter(const Parameter& parameter, const BodyDef& def,
                                     const BodyDef& running) {
   const Value value = get_parameter(def, parameter.name);
-  // The window sets the box. Arrays, meshes and a cloth's pins begin only in a file.
-  if (parameter.name == "box" || (parameter.restarts && is_none(value)) ||
+  // The window sets the box. Arrays, meshes, a cloth's pins, the dimensions and the names that tie
+  // emitters to particles begin only in a file.
+  const bool ties = parameter.name == "particles" ||
+                    (parameter.name == "name" && std::holds_alternative<ParticlesDef>(def));
+  if (parameter.name == "box" || parameter.name == "dimensions" || ties ||
+      !io::has_effect(running, parameter.name) || (parameter.restarts && is_none(value)) ||
       !fits_shape(parameter, def) || !fits_character(parameter.name, running)) {
     return std::nullopt;
   }

@@ -63,13 +63,22 @@ void show_legend() {
 
 }  // namespace
 
+void Readout::count_the_living(World& world) {
+  alive_ = 0;
+  for (const Body body : world.bodies()) {
+    const auto* def = std::get_if<ParticlesDef>(&world.definition(body));
+    if (def != nullptr && is_pool(*def)) alive_ += world.census(body).alive;
+  }
+}
+
 void Readout::follow(Session& session) {
-  // Counting contacts makes the window wait for the GPU.
+  // Counting contacts or particles makes the window wait for the GPU.
   constexpr double between_counts = 1;  // s
   if (std::exchange(revision_, session.revision()) != session.revision()) follow_cloths(session);
   if (ImGui::GetTime() < next_count_) return;
   next_count_ = ImGui::GetTime() + between_counts;
   follow_contacts(session.world());
+  count_the_living(session.world());
 }
 
 void Readout::follow_contacts(World& world) {
@@ -122,12 +131,14 @@ void Readout::follow_cloths(Session& session) {
 
 void Readout::show(Session& session, const Figures& figures, bool strain) const {
   std::uint64_t particles = 0;
+  std::uint64_t room = 0;
   std::uint64_t nodes = 0;
   std::uint64_t springs = 0;
   const World& world = session.world();
   for (const Body body : world.bodies()) {
     const BodyDef& def = world.definition(body);
-    if (std::holds_alternative<ParticlesDef>(def)) particles += element_count(def);
+    const auto* field = std::get_if<ParticlesDef>(&def);
+    if (field != nullptr) (is_pool(*field) ? room : particles) += element_count(def);
     if (const auto* lattice = std::get_if<LatticeDef>(&def)) {
       nodes += element_count(def);
       springs += spring_count(*lattice);
@@ -139,6 +150,7 @@ void Readout::show(Session& session, const Figures& figures, bool strain) const 
   show_line("solver", std::format("{:.2f} ms", figures.solver_ms));
   show_line("drawing", std::format("{:.2f} ms", figures.drawing_ms));
   if (particles > 0) show_line("particles", with_commas(particles));
+  if (room > 0) show_line("alive", with_commas(alive_) + " of " + with_commas(room));
   if (const auto tier = session.tier()) show_line("quality", std::string(tier_name(*tier)));
   if (nodes > 0) {
     show_line("nodes", with_commas(nodes));

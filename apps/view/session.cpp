@@ -37,9 +37,11 @@ void copy_state(World& from, World& to) {
 }
 
 // How far these have gone is not in any state table, so another world cannot take it over.
-bool travels(const io::SceneBody& body) {
-  if (const auto* cloth = std::get_if<ClothDef>(&body.def)) return cloth->pin_velocity != Float3{};
-  const auto* collider = std::get_if<ColliderDef>(&body.def);
+bool travels(const BodyDef& def) {
+  if (const auto* cloth = std::get_if<ClothDef>(&def)) return cloth->pin_velocity != Float3{};
+  // Ages cannot be written.
+  if (const auto* particles = std::get_if<ParticlesDef>(&def)) return is_pool(*particles);
+  const auto* collider = std::get_if<ColliderDef>(&def);
   return collider != nullptr &&
          (collider->velocity != Float3{} || collider->spin != Float3{} || !collider->clip.empty());
 }
@@ -81,7 +83,8 @@ io::Scene Session::load(const std::string& name) const {
 }
 
 BodyDef Session::as_shown(BodyDef def) const {
-  if (auto* particles = std::get_if<ParticlesDef>(&def)) {
+  auto* particles = std::get_if<ParticlesDef>(&def);
+  if (particles != nullptr && particles->dimensions == 2) {
     // A fixed pointer keeps its place in the box.
     for (int axis = 0; particles->pointer && axis < 2; ++axis) {
       float& place = (*particles->pointer)[axis];
@@ -105,6 +108,8 @@ World Session::make_world(io::Scene scene, const WorldOptions& options) const {
 void Session::start(io::Scene scene) {
   world_ = make_world(scene, arguments_.world);
   scene_ = std::move(scene);
+  capacities_.clear();
+  fit_pools();
   ++revision_;
   ++starts_;
 }
@@ -118,10 +123,13 @@ void Session::reset() {
 void Session::adjust(io::Scene scene) {
   ++revision_;
   std::swap(scene_, scene);
+  const std::vector<std::optional<int>> capacities = capacities_;
   try {
+    fit_pools();
     update_world();
   } catch (const Error&) {
     std::swap(scene_, scene);
+    capacities_ = capacities;
     update_world();
     throw;
   }
@@ -131,9 +139,26 @@ void Session::adjust(io::Scene scene) {
   }
 }
 
+// A new capacity restarts a pool, so one that follows a slider changes seldom.
+void Session::fit_pools() {
+  const std::vector<BodyDef> defs = io::definitions(scene_);
+  capacities_.resize(defs.size());
+  for (std::size_t i = 0; i < defs.size(); ++i) {
+    const auto* fitted = std::get_if<ParticlesDef>(&defs[i]);
+    if (fitted == nullptr) continue;
+    std::optional<int>& room = capacities_[i];
+    if (!fitted->capacity || !room || std::get<ParticlesDef>(scene_.bodies[i].def).capacity) {
+      room = fitted->capacity;
+    } else if (*fitted->capacity > *room || *fitted->capacity < *room / 4) {
+      room = *fitted->capacity + std::min(*fitted->capacity / 2, max_elements - *fitted->capacity);
+    }
+  }
+}
+
 void Session::update_world() {
   for (std::size_t i = 0; i < scene_.bodies.size(); ++i) {
-    const BodyDef def = as_shown(scene_.bodies[i].def);
+    BodyDef def = as_shown(scene_.bodies[i].def);
+    if (auto* particles = std::get_if<ParticlesDef>(&def)) particles->capacity = capacities_[i];
     if (def != world_.definition(world_.bodies()[i])) world_.update(world_.bodies()[i], def);
   }
 }
@@ -154,12 +179,14 @@ void Session::use_backend(Backend backend) {
   WorldOptions options = arguments_.world;
   options.backend = backend;
   World next = make_world(scene_, options);
-  if (std::ranges::none_of(scene_.bodies, travels)) {
+  if (std::ranges::none_of(io::definitions(scene_), travels)) {
     copy_state(world_, next);
   } else {
     ++starts_;
   }
   world_ = std::move(next);
+  capacities_.clear();
+  fit_pools();
   ++revision_;
   arguments_.world = options;
 }

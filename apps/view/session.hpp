@@ -17,7 +17,7 @@ namespace billow::app {
 
 class Session {
  public:
-  // `arguments.world` comes from for_drawing(). `canvas` becomes the box of every particle body.
+  // `arguments.world` comes from for_drawing(). `canvas` becomes the box of all 2D particles.
   Session(SceneArguments arguments, io::Scene scene, Float2 canvas);
 
   // As the user set it. The world's definitions also follow the canvas, pointer and frame time.
@@ -39,7 +39,7 @@ class Session {
   // Returns every body to its start, and lets cloth settle.
   void reset();
   void change(std::size_t body, BodyDef def);
-  // The motion goes on from where it was, unless colliders or pins travel.
+  // The motion goes on from where it was, unless colliders or pins travel or there is a pool.
   void use_backend(Backend backend);
   // True if one of the scene's files has changed since the last call.
   bool files_changed();
@@ -60,6 +60,7 @@ class Session {
   [[nodiscard]] std::vector<Stamp> stamps() const;
   void start(io::Scene scene);
   void adjust(io::Scene scene);
+  void fit_pools();
   void update_world();
 
   SceneArguments arguments_;
@@ -70,6 +71,7 @@ class Session {
   QualityController quality_;
   int most_that_fit_ = max_elements;
   World world_;
+  std::vector<std::optional<int>> capacities_;  // in the world, by body
   std::uint64_t revision_ = 0;
   std::uint64_t starts_ = 0;
   std::vector<Stamp> stamps_;

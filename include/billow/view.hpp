@@ -46,7 +46,19 @@ std::optional<Bounds> character_bounds(const World& world);
 // an empty world gets a cube about the origin.
 Bounds with_colliders(std::optional<Bounds> bodies, const World& world);
 
-// What a camera should frame at the start: all the lattices and cloths, with_colliders().
+// Around `bodies` and every collider but the planes.
+std::optional<Bounds> scenery_bounds(std::optional<Bounds> bodies, const World& world);
+
+// Where nearly all the live 3D particles are now, judged by a sample. Weather is left out: that is
+// particles from a box that is wider and deeper than the scenery.
+std::optional<Bounds> particle_bounds(World& world, const std::optional<Bounds>& scenery);
+
+// The same for where they will go in their first seconds.
+std::optional<Bounds> expected_particle_bounds(const World& world,
+                                               const std::optional<Bounds>& scenery);
+
+// What a camera should frame at the start: all the lattices, cloths and 3D particles,
+// with_colliders().
 Bounds starting_bounds(const World& world);
 
 // Keeps a camera with characters that travel.

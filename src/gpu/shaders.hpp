@@ -11,11 +11,13 @@ namespace shaders {
 // Printed from src/physics by the shader generator.
 extern const std::string_view particle_formulas;
 extern const std::string_view detail_formulas;
+extern const std::string_view sprite_formulas;
 extern const std::string_view lattice_formulas;
 extern const std::string_view cloth_formulas;
 // The schedules in shaders/.
 extern const std::string_view particles;
 extern const std::string_view detail;
+extern const std::string_view sprite_state;
 extern const std::string_view lattice_state;
 extern const std::string_view lattice_strips;
 extern const std::string_view lattice_tiles;

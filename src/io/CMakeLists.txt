@@ -45,6 +45,8 @@ add_library(billow_io STATIC
   numbering.cpp
   overrides.cpp
   own_parts.cpp
+  particle_warnings.cpp
+  ply_sink.cpp
   scene.cpp
   scene_files.cpp
   scene_writer.cpp

@@ -34,13 +34,17 @@ class BodyReader {
   }
 
   SceneBody read(std::span<const Entry> shared) && {
+    // The other keys' defaults and lengths follow this one, wherever it stands.
+    const auto first = std::ranges::find(given_.entries, "dimensions", &Entry::key);
+    if (first != given_.entries.end()) at(first->place, [&] { read_entry(*first); });
     for (const Entry& entry : shared) set(entry.key, entry);
     for (const Entry& entry : given_.entries) {
-      at(entry.place, [&] { read_entry(entry); });
+      if (entry.key != "dimensions") at(entry.place, [&] { read_entry(entry); });
     }
     try {
       if (auto* cloth = std::get_if<ClothDef>(&body_.def)) finish_cloth(*cloth);
       if (is_collider()) finish_collider();
+      if (auto* emitter = std::get_if<EmitterDef>(&body_.def)) finish_emitter(*emitter);
     } catch (const Error& error) {
       throw located(body_, error);
     }
@@ -324,6 +328,15 @@ class BodyReader {
     if (shape_ != "mesh") return;
     if (mesh_.empty()) reject("mesh", "mesh must be the path of a mesh file");
     read_mesh(std::get<ColliderDef>(body_.def).mesh);
+  }
+
+  // Without a shape, the key of one names it.
+  void finish_emitter(EmitterDef& emitter) {
+    read_mesh(emitter.mesh);
+    if (entry_for("shape") != nullptr) return;
+    if (entry_for("radius") != nullptr) emitter.shape = EmitterShape::sphere;
+    if (entry_for("size") != nullptr) emitter.shape = EmitterShape::box;
+    if (emitter.mesh) emitter.shape = EmitterShape::mesh;
   }
 
   static std::string either(std::span<const std::string_view> names) {

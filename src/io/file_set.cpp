@@ -7,7 +7,9 @@
 #include <array>
 #include <cerrno>
 #include <charconv>
+#include <charconv>
 #include <csignal>
+#include <fstream>
 #include <random>
 #include <thread>
 
@@ -116,6 +118,22 @@ void FileSet::add(const std::string& name, std::string_view bytes) {
 
 void FileSet::retire(const std::string& name) {
   if (!is_input(name)) retired_.push_back(name);
+}
+
+void FileSet::retire_sequence(const Numbering& numbering, std::string_view first_words) {
+  std::error_code unreadable;
+  for (const fs::directory_entry& entry : fs::directory_iterator(place_, unreadable)) {
+    const std::string name = entry.path().filename().string();
+    if (!name.starts_with(numbering.before) || !entry.is_regular_file(unreadable)) continue;
+    int frame = 0;
+    const char* const rest =
+        std::from_chars(name.data() + numbering.before.size(), name.data() + name.size(), frame)
+            .ptr;
+    std::string start(first_words.size(), '\0');
+    if (rest != numbering.after || frame < 0) continue;
+    std::ifstream(entry.path()).read(start.data(), std::ssize(start));
+    if (start == first_words) retire(name);
+  }
 }
 
 void FileSet::commit(AtomicFile* last) {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "billow/io/atomic_file.hpp"
+#include "billow/io/numbering.hpp"
 
 namespace billow::io {
 
@@ -29,6 +30,9 @@ class FileSet {
   void add(const std::string& name, std::string_view bytes);
   // The commit removes this file, unless it is an input.
   void retire(const std::string& name);
+  // The same for each file of a sequence that starts with these words. Frames of an earlier run
+  // under the same name would play as part of this one.
+  void retire_sequence(const Numbering& numbering, std::string_view first_words);
   // Moves every file to its place, and then commits `last`. A failure puts the earlier files back,
   // and a signal waits.
   void commit(AtomicFile* last = nullptr);

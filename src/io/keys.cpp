@@ -47,7 +47,7 @@ std::vector<Key> list_keys(const BodyDef& def) {
       keys.push_back({std::string(name), name});
     }
   }
-  if (std::holds_alternative<ClothDef>(def) || std::holds_alternative<ColliderDef>(def)) {
+  if (std::ranges::count(parameters(def), "mesh", &Parameter::name) > 0) {
     for (const std::string_view name : {extra::part, extra::without, extra::fineness}) {
       keys.push_back({std::string(name), name});
     }

@@ -1,4 +1,5 @@
 #include <array>
+#include <limits>
 
 #include "billow/io/atomic_file.hpp"
 #include "billow/io/npy.hpp"
@@ -15,7 +16,7 @@ class NpySink final : public Sink {
   NpySink(const std::filesystem::path& file, const Scene& scene, Samples samples)
       : file_(file), plan_(samples), samples_(samples.count()), elements_(element_count(scene)) {
     for (const SceneBody& body : scene.bodies) {
-      if (std::holds_alternative<ColliderDef>(body.def)) continue;
+      if (!std::holds_alternative<ParticlesDef>(body.def) && billow::element_count(body.def) == 0) continue;
       columns_ = std::max(columns_, dimensions(body.def));
     }
   }
@@ -49,6 +50,7 @@ class NpySink final : public Sink {
   void add_body(World& world, Body body) {
     const std::size_t elements = billow::element_count(world.definition(body));
     const bool flat = dimensions(world.definition(body)) < columns_;
+    const auto* particles = std::get_if<ParticlesDef>(&world.definition(body));
     for (std::size_t first = 0; first < elements; first += piece) {
       const std::size_t count = std::min(piece, elements - first);
       if (buffer_.size() < count * columns_) buffer_.resize(count * columns_);
@@ -56,9 +58,20 @@ class NpySink final : public Sink {
       world.read(body, {first, count, 0, columns_}, rows);
       // The third column of a 2D body's state is a velocity.
       for (std::size_t z = 2; flat && z < rows.size(); z += 3) rows[z] = 0;
+      if (particles != nullptr && is_pool(*particles)) blank_the_dead(world, body, first, rows);
       file_.write(std::as_bytes(rows));
     }
     rows_ += elements;
+  }
+
+  void blank_the_dead(World& world, Body pool, std::size_t first, std::span<float> rows) {
+    const std::size_t count = rows.size() / columns_;
+    lives_.resize(2 * count);
+    world.read(pool, {first, count, 2 * dimensions(world.definition(pool)), 2}, lives_);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (lives_[2 * i] < lives_[2 * i + 1]) continue;
+      std::fill_n(&rows[i * columns_], columns_, std::numeric_limits<float>::quiet_NaN());
+    }
   }
 
   AtomicFile file_;
@@ -69,6 +82,7 @@ class NpySink final : public Sink {
   std::size_t added_ = 0;
   std::size_t rows_ = 0;
   std::vector<float> buffer_;
+  std::vector<float> lives_;  // age and lifetime
 };
 
 }  // namespace

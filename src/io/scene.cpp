@@ -13,6 +13,7 @@
 #include "input_file.hpp"
 #include "keys.hpp"
 #include "own_parts.hpp"
+#include "particle_warnings.hpp"
 
 namespace billow::io {
 namespace {
@@ -28,7 +29,7 @@ constexpr Parameter described(Parameter parameter) {
 #define AS_PARAMETER(type, key, initial, ...) described<type>({.name = #key, __VA_ARGS__}),
 constexpr std::array scene_table{BILLOW_SCENE_PARAMETERS(AS_PARAMETER)};
 
-// Keys of a cloth that the scene can give once for all.
+// Keys of cloth and 3D particles that the scene can give once for all.
 constexpr std::array<std::string_view, 2> shared_keys{"gravity", "wind"};
 
 // Calls `action` with the scene's member of that name.
@@ -77,6 +78,24 @@ bool dresses_a_clip(const Scene& scene) {
   });
 }
 
+// Whether the scene's gravity and wind are the body's defaults.
+bool is_in_space(const DraftBody& body) {
+  if (std::holds_alternative<ClothDef>(*body.defaults)) return true;
+  const auto dimensions = std::ranges::find(body.entries, "dimensions", &Entry::key);
+  return dimensions != body.entries.end() && dimensions->value == Value(3.0);
+}
+
+// Runs `action`, and gives any Error about one of the scene's bodies that body's place.
+template <class Action>
+auto with_places(const Scene& scene, Action action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    if (error.body() < 0) throw;
+    throw located(scene.bodies.at(error.body()), error);
+  }
+}
+
 class Reader {
  public:
   Reader(fs::path folder, SceneFiles& files) : folder_(std::move(folder)), files_(files) {}
@@ -85,12 +104,11 @@ class Reader {
     for (const Entry& entry : draft.entries) at(entry.place, [&] { set_scene_key(entry, draft); });
     scene_.bodies.reserve(draft.bodies.size());
     for (const DraftBody& given : draft.bodies) {
-      const bool cloth = std::holds_alternative<ClothDef>(*given.defaults);
-      SceneBody body = read_body(given, cloth ? shared_ : std::span<Entry>(), folder_, files_);
+      SceneBody body = read_body(given, is_in_space(given) ? shared_ : std::span<Entry>(), folder_, files_);
       check(body);
-      warn_about(body);
       scene_.bodies.push_back(std::move(body));
     }
+    warn_about_particles(scene_);
     if (std::ranges::count(draft.entries, "settle", &Entry::key) == 0 && dresses_a_clip(scene_))
       scene_.settle = character_settling;
     return std::move(scene_);
@@ -112,25 +130,25 @@ class Reader {
 
   void share(const Entry& entry, const Draft& draft) {
     const BodyDef* cloth = find_kind("cloth");
-    const bool has_cloth = std::ranges::count(draft.bodies, cloth, &DraftBody::defaults) > 0;
+    const bool has_takers = std::ranges::any_of(draft.bodies, is_in_space);
     const auto* list = std::get_if<std::vector<double>>(&entry.value);
     const auto has_key = [&](const DraftBody& body) {
       return find_key(*body.defaults, entry.key) != nullptr;
     };
     // Lattices and particles have keys of these names, with fewer numbers.
-    if (!has_cloth && (list == nullptr || list->size() != 3) &&
+    if (!has_takers && (list == nullptr || list->size() != 3) &&
         std::ranges::any_of(draft.bodies, has_key)) {
       reject_unknown(entry, draft);
     }
     validate(find_parameter(*cloth, entry.key), usable_value(entry));
     shared_.push_back(entry);
     const bool used = std::ranges::any_of(draft.bodies, [&](const DraftBody& body) {
-      return body.defaults == cloth &&
-             std::ranges::count(body.entries, entry.key, &Entry::key) == 0;
+      return is_in_space(body) && std::ranges::count(body.entries, entry.key, &Entry::key) == 0;
     });
     if (used) return;
-    scene_.warnings.push_back(entry.place + ": " + entry.key + " has no effect, because " +
-                              (has_cloth ? "each cloth has its own" : "the scene has no cloth"));
+    scene_.warnings.push_back(
+        entry.place + ": " + entry.key + " has no effect, because " +
+        (has_takers ? "each body has its own" : "the scene has no cloth and no 3D particles"));
   }
 
   // A mesh that an earlier body had is not gone over again.
@@ -138,6 +156,7 @@ class Reader {
     const Mesh* mesh = nullptr;
     if (const auto* cloth = std::get_if<ClothDef>(&body.def)) mesh = cloth->mesh.get();
     if (const auto* collider = std::get_if<ColliderDef>(&body.def)) mesh = collider->mesh.get();
+    if (const auto* emitter = std::get_if<EmitterDef>(&body.def)) mesh = emitter->mesh.get();
     const auto earlier = checked_.find(mesh);
     try {
       validate_change(earlier == checked_.end() ? default_definitions()[body.def.index()]
@@ -147,16 +166,6 @@ class Reader {
       throw located(body, error);
     }
     if (mesh != nullptr) checked_[mesh] = scene_.bodies.size();
-  }
-
-  void warn_about(const SceneBody& body) {
-    const auto* particles = std::get_if<ParticlesDef>(&body.def);
-    const auto count = body.places.find("count");
-    if (particles == nullptr || !particles->start || count == body.places.end()) return;
-    const std::size_t rows = billow::element_count(body.def);
-    if (particles->count == Count(static_cast<int>(rows))) return;
-    scene_.warnings.push_back(count->second + ": count has no effect, because start gives " +
-                              std::to_string(rows) + " particles");
   }
 
   fs::path folder_;
@@ -242,25 +251,28 @@ std::vector<fs::path> input_files(const Scene& scene) {
   return files;
 }
 
+std::vector<BodyDef> definitions(const Scene& scene) {
+  std::vector<BodyDef> defs;
+  defs.reserve(scene.bodies.size());
+  for (const SceneBody& body : scene.bodies) defs.push_back(body.def);
+  with_places(scene, [&] { fit_capacities(defs); });
+  return defs;
+}
+
 std::size_t element_count(const Scene& scene) {
   std::size_t count = 0;
-  for (const SceneBody& body : scene.bodies) count += billow::element_count(body.def);
+  for (const BodyDef& def : definitions(scene)) count += billow::element_count(def);
   return count;
 }
 
 World make_world(const Scene& scene, WorldOptions options) {
-  std::vector<BodyDef> defs;
-  defs.reserve(scene.bodies.size());
-  for (const SceneBody& body : scene.bodies) defs.push_back(body.def);
-  try {
+  const std::vector<BodyDef> defs = definitions(scene);
+  return with_places(scene, [&] {
     World world(defs, std::move(options));
     // Even for no time, since it finds a wearer or a joint that is missing.
     world.settle(scene.settle, 1 / scene.fps);
     return world;
-  } catch (const Error& error) {
-    if (error.body() < 0) throw;
-    throw located(scene.bodies.at(error.body()), error);
-  }
+  });
 }
 
 }  // namespace billow::io

@@ -57,6 +57,10 @@ class BodyWriter {
 
   std::string write() && {
     validate(body_.def);
+    const auto* particles = std::get_if<ParticlesDef>(&body_.def);
+    const BodyDef defaults = particles != nullptr
+                                 ? ParticlesDef{.dimensions = particles->dimensions}
+                                 : default_definitions()[body_.def.index()];
     for (const Parameter& parameter : parameters(body_.def)) {
       const std::string name(parameter.name);
       const Value value = get_parameter(body_.def, name);
@@ -64,9 +68,12 @@ class BodyWriter {
         if (add_cloth_key(*cloth, name, value)) continue;
       } else if (std::holds_alternative<ColliderDef>(body_.def) && add_shape_key(name, value)) {
         continue;
+      } else if (const auto* emitter = std::get_if<EmitterDef>(&body_.def)) {
+        if (add_emitter_key(*emitter, name, value)) continue;
       }
-      const Value initial = get_parameter(default_definitions()[body_.def.index()], name);
-      if (value != initial || body_.places.contains(name)) add_parameter(name, value);
+      const bool changed = value != get_parameter(defaults, name) ||
+                           (name == "dimensions" && dimensions(body_.def) == 3);
+      if (changed || body_.places.contains(name)) add_parameter(name, value);
     }
 
     std::string text = "\n[[" + std::string(kind_name(body_.def)) + "]]\n";
@@ -108,7 +115,7 @@ class BodyWriter {
     add(key, format_path(found->second.path, folder_));
   }
 
-  // This and the next are false for a key that needs no care.
+  // This and the next two are false for a key that needs no care.
   bool add_shape_key(const std::string& name, const Value& value) {
     const auto shape = std::get<std::string>(get_parameter(body_.def, "shape"));
     if (name == "mesh" && shape == "mesh") add_mesh(std::get<ColliderDef>(body_.def).mesh);
@@ -116,6 +123,13 @@ class BodyWriter {
     const std::string key = shape + '.' + name;
     if (find_key(body_.def, key) != nullptr) add(key, format_value(value, true));
     return name == "shape" || scene_keys(body_.def, name).front() != name;
+  }
+
+  bool add_emitter_key(const EmitterDef& emitter, const std::string& name, const Value& value) {
+    // Always, or another key could be read back as naming it.
+    if (name == "shape") add_parameter(name, value);
+    if (name == "mesh" && emitter.shape == EmitterShape::mesh) add_mesh(emitter.mesh);
+    return name == "shape" || name == "mesh" || !has_effect(emitter, name);
   }
 
   bool add_cloth_key(const ClothDef& cloth, const std::string& name, const Value& value) {

@@ -8,16 +8,19 @@ add_library(billow_render STATIC
   shaders.cpp
   solid_layer.cpp
   source.cpp
+  sprite_layer.cpp
   stage.cpp
   webgpu.cpp)
 add_library(billow::render ALIAS billow_render)
 billow_embed(billow_render billow::render::shaders
   shaders/cloth.wgsl
   shaders/gather.wgsl
+  shaders/glow.wgsl
   shaders/grid_normals.wgsl
   shaders/light.wgsl
   shaders/solid.wgsl
   shaders/splat.wgsl
+  shaders/sprites.wgsl
   shaders/stage.wgsl
   shaders/surface.wgsl
   shaders/trails.wgsl

@@ -15,8 +15,9 @@ constexpr double camera_lag = 0.12;  // s
 
 FilmingSink::FilmingSink(const io::Scene& scene, std::optional<int> every, Size size, Style style)
     : frames_(scene.frames), fps_(scene.fps), every_(every), size_(size), view_{.style = style} {
-  for (const io::SceneBody& body : scene.bodies) {
-    if (std::holds_alternative<ParticlesDef>(body.def)) {
+  for (const BodyDef& def : io::definitions(scene)) {
+    const auto* particles = std::get_if<ParticlesDef>(&def);
+    if (particles != nullptr && !is_pool(*particles)) {
       trail_frames_ = static_cast<int>(std::ceil(trail_seconds * fps_));
     }
   }

@@ -65,6 +65,8 @@ Bounds current_bounds(World& world) {
       include(all, measure(world, body, *lattice));
     }
   }
+  if (const auto particles = particle_bounds(world, scenery_bounds(all, world)))
+    include(all, *particles);
   return with_colliders(all, world);
 }
 

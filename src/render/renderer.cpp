@@ -14,6 +14,7 @@
 #include "render/particle_layer.hpp"
 #include "render/solid_layer.hpp"
 #include "render/source.hpp"
+#include "render/sprite_layer.hpp"
 #include "render/stage.hpp"
 
 namespace billow::render {
@@ -43,17 +44,19 @@ struct Renderer::Impl {
   Recorder recorder;
   Size size{0, 0};
   Texture picture;
-  Texture backdrop;  // the 3D bodies, when particles go over them
+  std::array<Texture, 2> underlays;  // what is drawn so far, when more goes over it
   Storage readback;
   std::map<std::uint64_t, BodyState> bodies;
   // Made on first use, as each compiles shaders.
   std::optional<ParticleLayer> particle_layer;
+  std::optional<SpriteLayer> sprite_layer;
   std::optional<LatticeKernels> kernels;
   std::optional<Stage> stage;
   std::optional<ClothLayer> cloth_layer;
   std::optional<SolidLayer> solid_layer;
   // Kept between frames for their capacity.
   std::vector<ParticleBody> particles;
+  std::vector<ParticleBody> pools;
   std::vector<Surface> meshes;
   std::vector<Wires> wires;
   std::vector<Body> cloths;
@@ -84,6 +87,42 @@ struct Renderer::Impl {
     }
   }
 
+  // Where to draw something that has `later` layers over it.
+  WGPUTextureView target(int later) {
+    if (later == 0) return picture.view.get();
+    Texture& underlay = underlays[later - 1];
+    if (!underlay.view) {
+      underlay = make_texture(*device, size, picture_format,
+                              WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding |
+                                  WGPUTextureUsage_StorageBinding);
+    }
+    return underlay.view.get();
+  }
+
+  // The 3D bodies, then the pools' sprites, then the other particles and their trails.
+  void compose(const World& world, const View& view, bool staged) {
+    const int last = particles.empty() ? 0 : 1;
+    Scenery below;
+    if (staged) {
+      if (!stage) stage.emplace(*device);
+      below = {.picture = target(last + (pools.empty() ? 0 : 1)), .floor = floor_height(world)};
+      stage->draw(recorder, meshes, wires, layers, below.floor, view, size, below.picture,
+                  !pools.empty());
+      below.depth = stage->depth();
+    }
+    if (!pools.empty()) {
+      if (!sprite_layer) sprite_layer.emplace(*device);
+      sprite_layer->draw(recorder, pools, view, size, below, target(last));
+      below.picture = target(last);
+    }
+    if (!particles.empty()) {
+      if (!particle_layer) particle_layer.emplace(*device);
+      particle_layer->draw(recorder, particles, view, size, below.picture, target(0));
+    } else if (below.picture == nullptr) {
+      wgpuRenderPassEncoderEnd(recorder.begin_pass(target(0)).get());
+    }
+  }
+
   void draw(World& world, View view, bool only_trails) {
     if (has_moving_mesh(world)) view.lead = 0;
     recorder.discard();
@@ -91,16 +130,24 @@ struct Renderer::Impl {
       return !std::ranges::binary_search(world.bodies(), entry.first, {}, &Body::id);
     });
     particles.clear();
+    pools.clear();
     meshes.clear();
     wires.clear();
     cloths.clear();
     colliders.clear();
+    bool staged = false;
     for (const Body body : world.bodies()) {
       const BodyDef& def = world.definition(body);
-      if (const auto* field = std::get_if<ParticlesDef>(&def)) {
-        particles.push_back({field, bodies[body.id].source.parts(*device, world, body)});
-      } else if (only_trails) {
+      const auto* field = std::get_if<ParticlesDef>(&def);
+      const bool has_trails = field != nullptr && !is_pool(*field);
+      if (std::holds_alternative<EmitterDef>(def) || std::holds_alternative<ForceDef>(def) ||
+          (only_trails && !has_trails)) {
         continue;
+      }
+      staged |= dimensions(def) == 3;
+      if (field != nullptr) {
+        (has_trails ? particles : pools)
+            .push_back({field, bodies[body.id].source.parts(*device, world, body)});
       } else if (const auto* lattice = std::get_if<LatticeDef>(&def)) {
         BodyState& state = bodies[body.id];
         add_lattice(state, *lattice, state.source.parts(*device, world, body), view);
@@ -112,25 +159,7 @@ struct Renderer::Impl {
     }
     update_layers(world, view);
 
-    const bool staged = !only_trails && particles.size() < world.bodies().size();
-    const bool layered = staged && !particles.empty();
-    if (layered && !backdrop.view) {
-      backdrop = make_texture(*device, size, picture_format,
-                              WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding);
-    }
-    if (staged) {
-      if (!stage) stage.emplace(*device);
-      stage->draw(recorder, meshes, wires, layers, floor_height(world), view, size,
-                  (layered ? backdrop : picture).view.get());
-    }
-    if (!particles.empty()) {
-      if (!particle_layer) particle_layer.emplace(*device);
-      particle_layer->draw(recorder, particles, view, size, layered ? backdrop.view.get() : nullptr,
-                           picture.view.get());
-    }
-    if (world.bodies().empty()) {
-      wgpuRenderPassEncoderEnd(recorder.begin_pass(picture.view.get()).get());
-    }
+    compose(world, view, staged);
     recorder.submit();
   }
 };
@@ -170,7 +199,7 @@ void Renderer::resize(Size size) {
       make_texture(*impl_->device, size, picture_format,
                    WGPUTextureUsage_StorageBinding | WGPUTextureUsage_RenderAttachment |
                        WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopySrc);
-  impl_->backdrop = {};
+  impl_->underlays = {};
   impl_->size = size;
 }
 

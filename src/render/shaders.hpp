@@ -9,10 +9,12 @@ namespace billow::render {
 namespace shaders {
 extern const std::string_view cloth;
 extern const std::string_view gather;
+extern const std::string_view glow;
 extern const std::string_view grid_normals;
 extern const std::string_view light;
 extern const std::string_view solid;
 extern const std::string_view splat;
+extern const std::string_view sprites;
 extern const std::string_view stage;
 extern const std::string_view surface;
 extern const std::string_view trails;

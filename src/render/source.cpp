@@ -15,6 +15,9 @@ std::span<const DevicePart> Source::parts(NativeDevice& device, World& world, Bo
 
   const std::size_t elements = element_count(world.definition(body));
   const auto* lattice = std::get_if<LatticeDef>(&world.definition(body));
+  const auto* particles = std::get_if<ParticlesDef>(&world.definition(body));
+  const bool pool = particles != nullptr && is_pool(*particles);
+  const int axes = dimensions(world.definition(body));
   const std::size_t row = lattice != nullptr ? lattice->cols : 1;
   const std::size_t most = part_elements / row * row;
   const std::size_t halo = lattice != nullptr ? 2 * row : 0;
@@ -32,12 +35,14 @@ std::span<const DevicePart> Source::parts(NativeDevice& device, World& world, Bo
       device.write(buffer.id(), 0, std::as_bytes(values));
     };
     upload(copy.head, 0, 4);
-    if (lattice != nullptr) upload(copy.tail, 4, 2);
+    if (axes == 3) upload(copy.tail, 4, 2);
+    if (pool) upload(copy.life, 2 * axes, 2);
     parts_.push_back({.first = first,
                       .count = std::min(most, elements - first),
                       .offset = first - begin,
                       .head = copy.head.id(),
-                      .tail = copy.tail.id()});
+                      .tail = copy.tail.id(),
+ .life = copy.life.id()});
   }
   return parts_;
 }

@@ -17,6 +17,7 @@ class Source {
   struct Copy {
     Storage head;
     Storage tail;
+    Storage life;
   };
 
   std::vector<Copy> copies_;

@@ -8,7 +8,6 @@
 namespace billow::render {
 namespace {
 
-constexpr std::uint32_t samples = 4;
 constexpr Size shadow_size{1024, 1024};
 
 // As in stage.wgsl.
@@ -74,7 +73,7 @@ RenderPipeline make_opaque(NativeDevice& device, std::string_view wgsl, std::str
                               .buffers = buffers,
                               .depth_test = WGPUCompareFunction_Greater,
                               .writes_depth = true,
-                              .samples = samples});
+                              .samples = stage_samples});
 }
 
 Stage::Stage(NativeDevice& device)
@@ -88,7 +87,7 @@ Stage::Stage(NativeDevice& device)
                                    .vertex = "backdrop_vertex",
                                    .fragment = "backdrop_fragment",
                                    .depth_test = WGPUCompareFunction_GreaterEqual,
-                                   .samples = samples});
+                                   .samples = stage_samples});
   surface_ = make_opaque(device, surface, "surface_vertex", "surface_fragment",
                          vec4_buffers(2, WGPUVertexStepMode_Vertex));
   const std::string wires = with_look(shaders::stage).append(shaders::wires);
@@ -100,7 +99,7 @@ Stage::Stage(NativeDevice& device)
                                 .topology = WGPUPrimitiveTopology_TriangleStrip,
                                 .blends = true,
                                 .depth_test = WGPUCompareFunction_Greater,
-                                .samples = samples});
+                                .samples = stage_samples});
   };
   springs_ = quads("spring_vertex", "spring_fragment", 3);
   nodes_ = quads("node_vertex", "node_fragment", 1);
@@ -108,11 +107,11 @@ Stage::Stage(NativeDevice& device)
 
 void Stage::draw(Recorder& recorder, std::span<const Surface> meshes, std::span<const Wires> wires,
                  std::span<const Layer* const> layers, std::optional<float> floor, const View& view,
-                 Size size, WGPUTextureView picture) {
+                 Size size, WGPUTextureView picture, bool keep_depth) {
   if (size != size_) {
     const WGPUTextureUsage usage = WGPUTextureUsage_RenderAttachment;
-    colour_ = make_texture(recorder.device(), size, picture_format, usage, samples);
-    depth_ = make_texture(recorder.device(), size, depth_format, usage, samples);
+    colour_ = make_texture(recorder.device(), size, picture_format, usage, stage_samples);
+    depth_ = make_texture(recorder.device(), size, depth_format, usage | WGPUTextureUsage_TextureBinding, stage_samples);
     size_ = size;
   }
   const OrbitCamera& camera = view.camera;
@@ -138,7 +137,7 @@ void Stage::draw(Recorder& recorder, std::span<const Surface> meshes, std::span<
   for (const Layer* layer : layers) layer->cast_shadows(recorder, shadows, scene);
   wgpuRenderPassEncoderEnd(shadows.get());
 
-  const RenderPass pass = recorder.begin_pass(colour_.view.get(), depth_.view.get(), picture);
+  const RenderPass pass = recorder.begin_pass(colour_.view.get(), depth_.view.get(), picture, keep_depth);
   for (const Surface& mesh : meshes) {
     if (mesh.only_shadow) continue;
     recorder.use(pass, surface_,

@@ -9,6 +9,8 @@
 
 namespace billow::render {
 
+inline constexpr std::uint32_t stage_samples = 4;  // of a pixel
+
 // Triangles that are lit and shadowed on both sides. The front is anticlockwise.
 struct Surface {
   WGPUBuffer positions = nullptr;  // vec4f; w is not used
@@ -65,7 +67,9 @@ class Stage {
   // Without a `floor`, a plain ground below the stage catches the shadows.
   void draw(Recorder& recorder, std::span<const Surface> meshes, std::span<const Wires> wires,
             std::span<const Layer* const> layers, std::optional<float> floor, const View& view,
-            Size size, WGPUTextureView picture);
+            Size size, WGPUTextureView picture, bool keep_depth);
+  // What the last draw() kept, with stage_samples.
+  [[nodiscard]] WGPUTextureView depth() const { return depth_.view.get(); }
 
  private:
   void draw_wires(Recorder& recorder, const RenderPass& pass, const Resource& scene,

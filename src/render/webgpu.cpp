@@ -189,7 +189,7 @@ void Recorder::use(const RenderPass& pass, const RenderPipeline& pipeline,
 }
 
 RenderPass Recorder::begin_pass(WGPUTextureView colour, WGPUTextureView depth,
-                                WGPUTextureView resolved) {
+                                WGPUTextureView resolved, bool keep_depth) {
   const WGPUStoreOp store = resolved != nullptr ? WGPUStoreOp_Discard : WGPUStoreOp_Store;
   const WGPURenderPassColorAttachment colours{.view = colour,
                                               .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
@@ -198,7 +198,7 @@ RenderPass Recorder::begin_pass(WGPUTextureView colour, WGPUTextureView depth,
                                               .storeOp = store,
                                               .clearValue = {0, 0, 0, 1}};
   const WGPURenderPassDepthStencilAttachment depths{
-      .view = depth, .depthLoadOp = WGPULoadOp_Clear, .depthStoreOp = store};
+      .view = depth, .depthLoadOp = WGPULoadOp_Clear, .depthStoreOp = keep_depth ? WGPUStoreOp_Store : store};
   const WGPURenderPassDescriptor descriptor{
       .colorAttachmentCount = colour != nullptr ? 1U : 0U,
       .colorAttachments = &colours,

@@ -129,9 +129,9 @@ class Recorder {
            std::initializer_list<Resource> resources);
 
   // Clears colour to black and depth to zero. Colour or depth may be null. With `resolved`, both
-  // have several samples and only that is kept.
+  // have several samples and only that is kept, and the depth if that is asked for.
   RenderPass begin_pass(WGPUTextureView colour, WGPUTextureView depth = nullptr,
-                        WGPUTextureView resolved = nullptr);
+                        WGPUTextureView resolved = nullptr, bool keep_depth = false);
 
   void submit();
   // Forgets what was recorded, as after an error.

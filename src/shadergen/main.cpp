@@ -7,6 +7,7 @@
 #include "backend/jobs.hpp"
 #include "physics/contact_types.hpp"
 #include "physics/detail_types.hpp"
+#include "physics/sprite_types.hpp"
 #include "shadergen/printer.hpp"
 #include "shadergen/tracer.hpp"
 
@@ -16,6 +17,7 @@ namespace {
 #include "physics/formulas.inl"
 
 #include "physics/detail.inl"
+#include "physics/sprite.inl"
 
 #define PRINT_FORMULA(name, ...) print_function(#name, name<Number>, #__VA_ARGS__)
 
@@ -27,6 +29,11 @@ std::string particle_formulas() {
 std::string detail_formulas() {
   return print_struct<Stitch<float>>() + print_struct<ClothRow<float>, Layout::free>() +
          PRINT_FORMULA(follow_cloth, a, b, c, stitch);
+}
+
+std::string sprite_formulas() {
+  return print_struct<SpriteLook<float>>() + print_struct<Sprite<float>>() +
+         PRINT_FORMULA(sprite_of, position, velocity, age, lifetime, look);
 }
 
 std::string lattice_formulas() {
@@ -92,6 +99,7 @@ int main(int argc, char** argv) try {
   const std::string folder = argc > 1 ? argv[1] : ".";
   save(folder + "/particle_formulas.wgsl", particle_formulas());
   save(folder + "/detail_formulas.wgsl", detail_formulas());
+  save(folder + "/sprite_formulas.wgsl", sprite_formulas());
   save(folder + "/lattice_formulas.wgsl", lattice_formulas());
   save(folder + "/cloth_formulas.wgsl", cloth_formulas());
   return 0;

@@ -220,6 +220,15 @@ Bounds with_colliders(std::optional<Bounds> bodies, const World& world) {
   return bounds;
 }
 
+std::optional<Bounds> scenery_bounds(std::optional<Bounds> bodies, const World& world) {
+  for_each_collider(world, [&](Body body, const ColliderDef& def) {
+    if (def.shape == Shape::plane) return;
+    const Bounds more = solid_bounds(world.solid(body));
+    bodies = merge(more, bodies.value_or(more));
+  });
+  return bodies;
+}
+
 Bounds starting_bounds(const World& world) {
   std::optional<Bounds> all;
   const auto include = [&](const Bounds& more) { all = all ? merge(*all, more) : more; };
@@ -235,6 +244,8 @@ Bounds starting_bounds(const World& world) {
     include(
         merge(moved(*characters, {-room, 0, -room}), moved(*characters, {room, room / 3, room})));
   }
+  if (const auto particles = expected_particle_bounds(world, scenery_bounds(all, world)))
+    include(*particles);
   return with_colliders(all, world);
 }
 

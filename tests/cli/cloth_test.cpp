@@ -140,6 +140,8 @@ TEST_CASE("the built-in cloth scenes move, and have no warnings") {
   const Scratch scratch;
   for (const io::BuiltinScene& scene : io::builtin_scenes()) {
     if (scene.text.find("[[cloth]]") == std::string_view::npos) continue;
+    // Their dead rows are NaN; particles_test.cpp runs those.
+    if (scene.text.find("[[particles]]") != std::string_view::npos) continue;
     const std::string name(scene.name);
     CAPTURE(name);
     const Recording run = record(name, "cpu", {"--frames", "6"});

@@ -101,6 +101,18 @@ TEST_CASE("docs/parameters.md matches the parameter tables") {
   page += table("The scene", io::scene_parameters(), io::Scene{});
   for (const BodyDef& def : default_definitions()) {
     page += table(std::format("`[[{}]]`", kind_name(def)), parameters(def), def);
+    if (!std::holds_alternative<ParticlesDef>(def)) continue;
+    const BodyDef spatial = ParticlesDef{.dimensions = 3};
+    std::vector<Parameter> changed;
+    for (const Parameter& parameter : parameters(spatial)) {
+      if (parameter.name == "dimensions") continue;
+      if (get_parameter(spatial, parameter.name) != get_parameter(def, parameter.name) ||
+          parameter.unit != find_parameter(def, parameter.name).unit ||
+          parameter.columns != find_parameter(def, parameter.name).columns) {
+        changed.push_back(parameter);
+      }
+    }
+    page += table("`[[particles]]`: what differs with `dimensions = 3`", changed, spatial);
   }
   if (std::getenv("BILLOW_REFRESH_DOCS") != nullptr) std::ofstream(file) << page;
   const bool current = contents(file) == page;

@@ -13,7 +13,6 @@ inline constexpr std::uint64_t max_glb_bytes = 4'000'000'000;
 // Browsers cannot hold a much longer string.
 inline constexpr std::uint64_t max_glb_json_bytes = 400'000'000;
 inline constexpr int max_morph_targets = 4096;
-inline constexpr int max_sequence_files = 100'000;
 
 struct BakeOptions {
   int every = 1;          // as in Samples

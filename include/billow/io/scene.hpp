@@ -98,6 +98,10 @@ Value get_parameter(const Scene& scene, std::string_view name);
 // "sphere.center" and "box.center" for a collider's "center".
 std::vector<std::string> scene_keys(const BodyDef& def, std::string_view parameter);
 
+// False for a key that means nothing beside the body's others, such as the radius of a box emitter
+// or the pointer of 3D particles. It knows particles, emitters and forces.
+bool has_effect(const BodyDef& def, std::string_view parameter);
+
 struct BuiltinScene {
   std::string_view name;
   std::string_view summary;
@@ -126,7 +130,10 @@ void save_scene(const Scene& scene, const std::filesystem::path& file);
 // The scene's own file and every file that it names.
 std::vector<std::filesystem::path> input_files(const Scene& scene);
 
-// Particles, nodes and vertices in all bodies.
+// The bodies' definitions, with room for what their emitters emit where they give no capacity.
+std::vector<BodyDef> definitions(const Scene& scene);
+
+// Particles, nodes and vertices in all bodies. A pool counts with all its room.
 std::size_t element_count(const Scene& scene);
 
 // A world with the scene's bodies, in order, and settled. An Error about one of them, such as being

@@ -4,10 +4,13 @@
 #include <algorithm>
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 #include "billow/io/scene.hpp"
 
 namespace billow::io {
+
+inline constexpr int max_sequence_files = 100'000;
 
 // The frames that are recorded: frame 0, each multiple of `every`, and the last.
 struct Samples {
@@ -40,8 +43,15 @@ class Sink {
 };
 
 // Positions as float32 of shape (samples, elements, 2 or 3). Where 2D and 3D bodies are mixed, the
-// 2D ones get z = 0. Memory does not grow with the samples or the elements.
+// 2D ones get z = 0. A pool has a row for each place in it, which is NaN while it holds no live
+// particle. Memory does not grow with the samples or the elements.
 std::unique_ptr<Sink> open_npy_sink(const std::filesystem::path& file, const Scene& scene,
                                     Samples samples);
+
+// The live particles as points with velocity, colour, size and their row in a .npy file. It holds
+// the last frame. With `every`, or a place for a number in its name, there is a file for each
+// sample, named as Numbering says.
+std::unique_ptr<Sink> open_ply_sink(const std::filesystem::path& file, const Scene& scene,
+                                    std::optional<int> every = {});
 
 }  // namespace billow::io

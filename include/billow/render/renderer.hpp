@@ -62,7 +62,7 @@ class Renderer {
   [[nodiscard]] Size size() const;
   void clear_trails();
 
-  // Queues a picture of every body. The particles' box is fitted to it, in front of the 3D bodies.
+  // Queues a picture of every body. The box of 2D particles is fitted to it, in front of the rest.
   void draw(World& world, const View& view);
   // Adds to the trails as draw() does, for a frame that nobody will see.
   void draw_trails(World& world, const View& view);

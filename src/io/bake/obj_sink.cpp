@@ -1,7 +1,5 @@
 // An OBJ file for each sample, which all name one .mtl.
-#include <charconv>
 #include <format>
-#include <fstream>
 
 #include "bake/bake_sink.hpp"
 #include "bake/text.hpp"
@@ -137,21 +135,8 @@ class ObjSink final : public BakeSink {
     files_->add(numbering_.name(frame_of(sample)), text_);
   }
 
-  // Frames of an earlier bake under the same name would play as part of this one.
   void end() override {
-    std::error_code unreadable;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder_ / ".", unreadable)) {
-      const std::string name = entry.path().filename().string();
-      if (!name.starts_with(numbering_.before) || !entry.is_regular_file(unreadable)) continue;
-      int frame = 0;
-      const char* const rest =
-          std::from_chars(name.data() + numbering_.before.size(), name.data() + name.size(), frame)
-              .ptr;
-      std::string start(first_words.size(), '\0');
-      if (rest != numbering_.after || frame < 0) continue;
-      std::ifstream(entry.path()).read(start.data(), std::ssize(start));
-      if (start == first_words) files_->retire(name);
-    }
+    files_->retire_sequence(numbering_, first_words);
     files_->commit();
   }
 
