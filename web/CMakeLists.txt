@@ -38,11 +38,14 @@ add_executable(billow
   engine/character_exports.cpp
   engine/cloth_exports.cpp
   engine/meshes.cpp
+  engine/particle_exports.cpp
+  engine/sprite_streams.cpp
   engine/vertices.cpp
   engine/viewer_exports.cpp
   engine/world_exports.cpp)
 set_target_properties(billow PROPERTIES SUFFIX .wasm)
-billow_embed(billow billow::web::shaders engine/cloth_shading.wgsl engine/lattice_shading.wgsl)
+billow_embed(billow billow::web::shaders engine/cloth_shading.wgsl engine/lattice_shading.wgsl
+  engine/sprite_streams.wgsl)
 target_link_libraries(billow PRIVATE billow_internal)
 target_link_options(billow PRIVATE --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH
   -sMAXIMUM_MEMORY=2GB -sINITIAL_HEAP=1MB -sSTACK_SIZE=1MB)
@@ -51,7 +54,7 @@ target_link_options(billow PRIVATE --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_G
 foreach(target billow billow_core)
   get_target_property(folder ${target} SOURCE_DIR)
   get_target_property(sources ${target} SOURCES)
-  list(FILTER sources EXCLUDE REGEX "^cpu/|vertices\\.cpp|view_meshes\\.cpp")
+  list(FILTER sources EXCLUDE REGEX "^cpu/|vertices\\.cpp|view_meshes\\.cpp|sprite")
   list(TRANSFORM sources PREPEND ${folder}/ REGEX "^[^/]")
   set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS -Oz)
   # Not when linking too, which would have Emscripten build its libraries a second time.

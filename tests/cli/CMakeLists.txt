@@ -7,6 +7,7 @@ billow_test(cli
   conformance_test.cpp
   drape_test.cpp
   output_test.cpp
+  particles_test.cpp
   program.cpp
   run_test.cpp)
 target_link_libraries(test-cli PRIVATE billow::io nlohmann_json::nlohmann_json reproc++)

@@ -10,6 +10,7 @@ billow_test(io
   npy_test.cpp
   obj_test.cpp
   parameter_page_test.cpp
+  particle_scene_test.cpp
   ply_test.cpp
   scene_test.cpp
   scene_writer_test.cpp)

@@ -2,7 +2,7 @@ find_package(PNG REQUIRED)
 find_package(reproc++ CONFIG REQUIRED)
 
 billow_test(render cloth_test.cpp cloth_view_test.cpp mesh_test.cpp quality_test.cpp
-  renderer_test.cpp view_test.cpp)
+  renderer_test.cpp sprites_test.cpp view_test.cpp)
 target_link_libraries(test-render PRIVATE billow::render)
 
 # These two start the real program.

@@ -11,6 +11,7 @@ import { readScene } from '../scripts/scenes.js';
 import { launch, root, serve, withPage } from '../tests/support/browser.js';
 import { addView, waitForSteps } from '../tests/support/view.js';
 import { cheapest, playBillow, timeSkirt } from './cloth.js';
+import { billowFountain, fill, quarksFountain } from './fountain.js';
 
 const rounds = 7;
 const roundTime = 60; // ms
@@ -130,6 +131,26 @@ async function cloth() {
       ...times.map(({ text }, i) => `${text} (${entries[i].substeps})`),
       verdict(`${ratio.toFixed(1)}x`, '4x', ratio >= 4),
     );
+  }
+}
+
+async function fountain() {
+  heading('A fountain, one thread, Node, ms a frame', 'Alive', 'Work', 'Billow', 'three.quarks', 'Speed-up');
+  for (const rate of [6000, 60_000]) {
+    const fountains = [await billowFountain(rate), quarksFountain(rate)];
+    const alive = await fill(fountains);
+    for (const [work, name] of [['step', 'Step'], ['prepare', 'Step and instance attributes']]) {
+      const times = await race(
+        fountains.map(({ [work]: frame }) => () => {
+          const start = performance.now();
+          let frames = 0;
+          for (; performance.now() - start < roundTime; ++frames) frame();
+          return (performance.now() - start) / frames;
+        }),
+      );
+      const ratio = times[1].ms / times[0].ms;
+      row(alive.toLocaleString('en'), name, ...times.map(({ text }) => text), verdict(`${ratio.toFixed(1)}x`, '10x', ratio >= 10));
+    }
   }
 }
 
@@ -257,6 +278,7 @@ try {
   console.log(`Chromium ${browser.version()}, Node ${process.versions.node}`);
   await open('plain', speed);
   await cloth();
+  await fountain();
   await open('plain', character);
   sizes();
   heading('JavaScript heap, bytes a frame', 'Work', 'WebAssembly', 'WebGPU');

@@ -122,18 +122,19 @@ void print_types(std::ostream& out) {
       print_value(out, get_parameter(def, parameter.name));
       out << " */\n    " << parameter.name << ": " << names_of(parameter).typescript;
       for (const std::string_view word : parameter.choices) out << " | " << std::quoted(word);
-      out << (parameter.optional ? " | null;\n" : ";\n");
+      const Parameter& spatial = std::holds_alternative<ParticlesDef>(def)
+                                     ? find_parameter(ParticlesDef{.dimensions = 3}, parameter.name)
+                                     : parameter;
+      if (names_of(spatial).typescript != names_of(parameter).typescript)
+        out << " | " << names_of(spatial).typescript;
+      out << (spatial.optional ? " | null;\n" : ";\n");
     }
     out << "  };\n";
   }
   out << "}\n\n";
 }
 
-void print_tables(std::ostream& out) {
-  out << "/** Every kind of body, with its table of parameters. */\n"
-         "export const kinds: Readonly<Record<keyof Definitions, KindInfo>> = {\n";
-  for (const BodyDef& def : default_definitions()) {
-    out << "  " << kind_name(def) << ": { dimensions: " << dimensions(def) << ", parameters: [\n";
+void print_parameters(std::ostream& out, const BodyDef& def) {
     for (const Parameter& parameter : parameters(def)) {
       out << "    { type: " << std::quoted(names_of(parameter).word) << ", default: ";
       print_value(out, get_parameter(def, parameter.name));
@@ -150,9 +151,20 @@ void print_tables(std::ostream& out) {
       PRINT_MEMBER(parameter., help);
       out << "columns: " << parameter.columns << " },\n";
     }
+}
+
+void print_tables(std::ostream& out) {
+  out << "/** Every kind of body, with its table of parameters. */\n"
+         "export const kinds: Readonly<Record<keyof Definitions, KindInfo>> = {\n";
+  for (const BodyDef& def : default_definitions()) {
+    out << "  " << kind_name(def) << ": { dimensions: " << dimensions(def) << ", parameters: [\n";
+    print_parameters(out, def);
     out << "  ] },\n";
   }
-  out << "};\n\n";
+  out << "};\n\n/** The same for particles with `dimensions: 3`. */\n"
+         "export const spatialParticles: KindInfo = { dimensions: 3, parameters: [\n";
+  print_parameters(out, ParticlesDef{.dimensions = 3});
+  out << "] };\n\n";
 }
 
 void print_shapes(std::ostream& out) {

@@ -1,6 +1,7 @@
 // A body as vertex buffers, kept where the body lives. A stream has four floats for each element:
 //
 //   particles  x, y, vx, vy
+//   a pool     x, y, z, size | the trail, speed | red, green, blue, opacity
 //   lattice    x, y, z, speed | the normal, 0
 //   cloth      x, y, z, speed | the normal, strain
 #include <algorithm>
@@ -13,6 +14,7 @@
 #include "billow/billow.hpp"
 #include "calls.hpp"
 #include "gpu/queue.hpp"
+#include "sprite_streams.hpp"
 
 namespace billow::web {
 
@@ -30,7 +32,7 @@ struct Layout {
   std::uint32_t count = 0;
   std::uint32_t triangles = 0;
   std::uint32_t revision = 0;  // changes with the count, the triangles or a stream's place
-  std::array<std::uintptr_t, 2> streams{};  // addresses, or buffers on the GPU
+  Streams streams{};
 };
 
 struct ShadingJob {
@@ -62,7 +64,7 @@ class ShadingPass {
 
   [[nodiscard]] const DevicePart& part() const { return part_; }
 
-  std::array<std::uintptr_t, 2> run(const ShadingJob& job) {
+  Streams run(const ShadingJob& job) {
     job_.set(queue_, job);
     const auto [cols, rows] = job.extent;
     const auto bindings = bindings_.id();
@@ -120,7 +122,7 @@ class Vertices {
  public:
   Vertices(World& world, Body body) : world_(world), body_(body) {}
 
-  // A lattice or a cloth is drawn as it was `lead` seconds ago.
+  // A lattice, a cloth or a pool is drawn as it was `lead` seconds ago.
   const Layout& update(float lead) {
     const BodyDef& def = world_.definition(body_);
     if (world_.device_parts(body_).size() > 1) {
@@ -178,8 +180,11 @@ class Vertices {
   template <class Def>
   void fill(Layout& /*layout*/, const Def& /*def*/, float /*lead*/) {}
 
-  void fill(Layout& layout, const ParticlesDef& /*def*/, float /*lead*/) {
-    if (world_.backend() == Backend::cpu) {
+  void fill(Layout& layout, const ParticlesDef& def, float lead) {
+    layout.streams = {};
+    if (is_pool(def)) {
+      layout.streams = sprites_.fill(world_, body_, lead);
+    } else if (world_.backend() == Backend::cpu) {
       read_stream(layout, 0, 0);
     } else {
       layout.streams[0] = layout.count > 0 ? world_.device_parts(body_)[0].head : 0;
@@ -250,6 +255,7 @@ class Vertices {
   Int2 sheet_{};     // its vertices, if it is a sheet
   std::array<std::vector<Vertex>, 2> streams_;
   std::unique_ptr<ShadingPass> pass_;
+  SpriteStreams sprites_;
 };
 
 BILLOW_EXPORT(vertices_new) int vertices_new(World* world, std::uint32_t body) {

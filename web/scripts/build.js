@@ -41,6 +41,7 @@ for (const file of bundles) {
     output: {
       file: join(dist, file),
       minify: true,
+      codeSplitting: false,
       postBanner: `/*! Billow (MIT), with ${bundled.join(', ')}: see THIRD-PARTY.txt */`,
     },
   });

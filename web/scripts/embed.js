@@ -20,12 +20,18 @@ writeFileSync(
 );
 
 const shown = ['flag', 'walk', 'curtain', 'tablecloth', 'pile', 'towel', 'fabrics'];
-const scenes = Object.fromEntries(shown.map((name) => [name, readScene(name)]));
+const effects = ['rain', 'sparks', 'snow', 'fountain', 'vortex'];
+const record = (names) => {
+  const scenes = Object.fromEntries(names.map((name) => [name, readScene(name)]));
+  return `Record<'${names.join("' | '")}', ClothSceneData> = ${JSON.stringify(scenes)}`;
+};
 writeFileSync(
   join(generated, 'scenes.ts'),
   `import type { BodyOptions } from '../body.js';
 
-export interface ClothSceneData { settle: number; cloths: BodyOptions<'cloth'>[]; colliders: BodyOptions<'collider'>[] }
-export const clothScenes: Record<'${shown.join("' | '")}', ClothSceneData> = ${JSON.stringify(scenes)};
+export interface EffectData { particles: BodyOptions<'particles'>; emitters: BodyOptions<'emitter'>[]; forces: BodyOptions<'force'>[] }
+export interface ClothSceneData { effect?: EffectData; settle: number; cloths: BodyOptions<'cloth'>[]; colliders: BodyOptions<'collider'>[] }
+export const clothScenes: ${record(shown)};
+export const effectScenes: ${record(effects)};
 `,
 );

@@ -26,13 +26,23 @@ function colliderOf({ mesh, fineness, ...table }) {
   return { shape, ...sizes, ...rest };
 }
 
-/** The cloths and colliders of scenes/NAME.toml. */
+function emitterOf(table) {
+  return { shape: 'size' in table ? 'box' : 'radius' in table ? 'sphere' : 'point', ...table };
+}
+
+/** The cloths and colliders of scenes/NAME.toml, and its 3D particles. */
 export function readScene(name) {
   const text = readFileSync(join(import.meta.dirname, `../../scenes/${name}.toml`), 'utf8');
-  const { cloth, collider = [], gravity, wind, settle = 0 } = parse(text);
+  const { cloth = [], collider = [], gravity, wind, settle = 0, ...rest } = parse(text);
+  const { particles, emitter = [], force = [] } = rest;
   return {
     settle,
     cloths: cloth.map((table) => clothOf({ gravity, wind, ...table })),
     colliders: collider.map(colliderOf),
+    effect: particles && {
+      particles: { gravity, wind, ...particles[0] },
+      emitters: emitter.map(emitterOf),
+      forces: force,
+    },
   };
 }

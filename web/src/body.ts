@@ -1,8 +1,9 @@
 import { reportOf, solidOf, type ClothReport, type Solid } from './cloth.js';
 import { checkNumbers, editDraft, stageKey } from './draft.js';
 import { BillowError, checkOptions, reject } from './error.js';
-import { kinds, type BuiltinName, type Definitions } from './generated/tables.js';
+import type { BuiltinName, Definitions } from './generated/tables.js';
 import type { MeshData, Numbers } from './parameters.js';
+import { censusOf, hitsOf, type ParticleHit, type ParticleReport } from './particles.js';
 import { Vertices } from './vertices.js';
 import { checked, floats, takeValue, wasm, withWords } from './wasm.js';
 import type { World } from './world.js';
@@ -33,7 +34,7 @@ export interface ReadOptions {
   into?: Float32Array;
 }
 
-/** Particles, a lattice, a cloth or a collider in a world. `World.add` makes one. */
+/** Particles, an emitter, a force, a lattice, a cloth or a collider in a world. `World.add` makes one. */
 export class Body<K extends Kind = Kind> {
   #vertices: Vertices | undefined;
   #skin = 0;
@@ -52,14 +53,19 @@ export class Body<K extends Kind = Kind> {
     this.id = id;
   }
 
-  /** Particles, nodes or the vertices of a cloth's mesh. A collider has none. */
+  /** Particles, nodes or the vertices of a cloth's mesh. For a pool it is its room, with the dead. */
   get count(): number {
     return checked(wasm.body_count(this.world.address, this.id));
   }
 
-  /** Coordinates in a position: 2 for particles, 3 for the others. */
+  /** Coordinates in a position: 2 for 2D particles, 3 for the others. */
   get dimensions(): number {
-    return kinds[this.kind].dimensions;
+    return checked(wasm.body_dimensions(this.world.address, this.id));
+  }
+
+  /** True for particles in 3D or with a `capacity`. They age, and emitters and forces apply. */
+  get isPool(): boolean {
+    return checked(wasm.body_is_pool(this.world.address, this.id)) !== 0;
   }
 
   /** True once the body has been removed or its world disposed of. */
@@ -109,7 +115,8 @@ export class Body<K extends Kind = Kind> {
 
   /**
    * Declares that the change of a collider's place and pose since the last step is a jump: it sweeps
-   * nothing, and what it wears goes along. For a cloth, the same of its pins.
+   * nothing, and what it wears goes along. For a cloth, the same of its pins. An emitter leaves no
+   * particles along the way.
    */
   teleport(): void {
     this.follow?.();
@@ -161,6 +168,46 @@ export class Body<K extends Kind = Kind> {
     return reportOf(this, frameTime);
   }
 
+  /** A pool's age and lifetime for each row. A particle is alive while the first is the less. */
+  async lives(options?: ReadOptions): Promise<Float32Array> {
+    this.#requirePool('lives');
+    return this.#read(2 * this.dimensions, 2, options);
+  }
+
+  /** Has an emitter give birth to `count` particles in the next frame, here or where it is. */
+  burst(count: number, position?: Numbers): void {
+    this.#require('emitter', 'burst');
+    if (position !== undefined) checkNumbers('position', position);
+    if (position && position.length !== 3) reject('position', 'three numbers', position);
+    const [x = 0, y = 0, z = 0] = position ?? [];
+    checked(wasm.emitter_burst(this.world.address, this.id, count, Boolean(position), x, y, z));
+  }
+
+  /**
+   * The hits of a pool with `max_hits` since the last call, in order of time. It never waits: on the
+   * GPU they come a few frames late, and after `await world.finish()` all are there.
+   */
+  hits(): ParticleHit[] {
+    this.#requirePool('hits');
+    return hitsOf(this);
+  }
+
+  /** Counts a pool's particles. It waits for the GPU, so ask rarely. */
+  async census(): Promise<ParticleReport> {
+    this.#requirePool('census');
+    const report = censusOf(this);
+    if (!this.world.device) return report;
+    // That call has only asked for the counts.
+    await this.world.finish();
+    return censusOf(this);
+  }
+
+  /** The `capacity` at which the present emitters never replace a live particle, without `burst()`. */
+  neededCapacity(): number {
+    this.#require('particles', 'neededCapacity');
+    return checked(wasm.pool_needed_capacity(this.world.address, this.id));
+  }
+
   /** Where a collider is now. */
   solid(): Solid {
     this.#require('collider', 'solid');
@@ -193,7 +240,13 @@ export class Body<K extends Kind = Kind> {
 
   #require(kind: Kind, method: string): void {
     if (this.kind === kind) return;
-    throw new BillowError('bad_input', `${method}() is for a ${kind}, and this is "${this.kind}"`);
+    const wanted = kind === 'particles' ? kind : `${kind === 'emitter' ? 'an' : 'a'} ${kind}`;
+    throw new BillowError('bad_input', `${method}() is for ${wanted}, and this is "${this.kind}"`);
+  }
+
+  #requirePool(method: string): void {
+    if (this.isPool) return;
+    throw new BillowError('bad_input', `${method}() is for particles in 3D or with a capacity`);
   }
 
   async #read(column: number, columns: number, options: ReadOptions = {}): Promise<Float32Array> {

@@ -134,16 +134,20 @@ export function stageKey(key: string): void {
   bytes.set(text, address);
 }
 
+function setInDraft(kind: keyof Definitions, key: string, value: unknown): void {
+  if (value === undefined) return;
+  stageValue(kind, key, value);
+  stageKey(key);
+  checked(wasm.draft_set());
+}
+
 /** Sets each member of `parameters` that is not undefined. */
 export function editDraft(kind: keyof Definitions, parameters: unknown): void {
   if (typeof parameters !== 'object' || parameters === null) {
     reject('parameters', 'an object', parameters);
   }
-  for (const key in parameters) {
-    const value = (parameters as Record<string, unknown>)[key];
-    if (value === undefined) continue;
-    stageValue(kind, key, value);
-    stageKey(key);
-    checked(wasm.draft_set());
-  }
+  const values = parameters as Record<string, unknown>;
+  // The other keys' defaults and lengths follow this one.
+  setInDraft(kind, 'dimensions', values.dimensions);
+  for (const key in values) if (key !== 'dimensions') setInDraft(kind, key, values[key]);
 }

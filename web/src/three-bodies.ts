@@ -12,7 +12,7 @@ import {
 } from 'three';
 
 import { canRunEngine } from './adapter.js';
-import type { Body, BodyOptions } from './body.js';
+import type { Body, BodyOptions, Kind } from './body.js';
 import { checkOptions, reject } from './error.js';
 import { copyLooks, meshOf } from './three-geometry.js';
 import type { Vertices } from './vertices.js';
@@ -59,10 +59,16 @@ export async function createWorld(
   return world;
 }
 
+/** @internal True if the world's renderer is a `WebGPURenderer`. */
+export function usesNodes(world: World): boolean {
+  return backendOfWorld.has(world);
+}
+
 /** A stream of `Vertices` as three.js sees it. */
 class Stream extends InterleavedBuffer {
-  constructor(vertices: Vertices, index: number) {
+  constructor(vertices: Vertices, index: number, instanced = false) {
     super(new Float32Array(), 4);
+    if (instanced) Object.assign(this, { isInstancedInterleavedBuffer: true, meshPerAttribute: 1 });
     this.count = vertices.count;
     // Asked for on each use, because views of WebAssembly's memory die when it grows.
     Object.defineProperty(this, 'array', {
@@ -71,6 +77,22 @@ class Stream extends InterleavedBuffer {
     });
   }
 }
+
+/** @internal */
+export interface StreamAttribute {
+  name: string;
+  stream: number;
+  column: number;
+  size: number;
+  instanced?: boolean;
+}
+
+const poolAttributes = [
+  { name: 'position', stream: 0, column: 0, size: 3 },
+  { name: 'diameter', stream: 0, column: 3, size: 1 },
+  { name: 'speed', stream: 1, column: 3, size: 1 },
+  { name: 'color', stream: 2, column: 0, size: 4 },
+];
 
 const particleAttributes = [
   { name: 'position', stream: 0, column: 0, size: 2 },
@@ -83,11 +105,10 @@ const surfaceAttributes = [
   { name: 'normal', stream: 1, column: 0, size: 3 },
 ];
 
-const attributesOfKind = {
+const attributesOfKind: Partial<Record<Kind, StreamAttribute[]>> = {
   particles: particleAttributes,
   lattice: surfaceAttributes,
   cloth: [...surfaceAttributes, { name: 'strain', stream: 1, column: 3, size: 1 }],
-  collider: [],
 };
 
 // A draw range that renderers skip. With zero they draw, and Chromium warns of it.
@@ -109,6 +130,7 @@ export class BodyGeometry extends BufferGeometry {
     if (!(body as Body | undefined)?.world) reject('body', 'a body from world.add', body);
     if (body.kind === 'collider')
       reject('body', 'no collider; ColliderMesh draws those', body.kind);
+    if (!attributesOfKind[body.kind]) reject('body', 'particles or a surface', body.kind);
     this.#body = body;
     if (body.world.device) {
       this.#backend =
@@ -142,9 +164,14 @@ export class BodyGeometry extends BufferGeometry {
     for (const stream of this.#streams) stream.needsUpdate = true;
   }
 
+  /** @internal */
+  protected streamAttributes(): readonly StreamAttribute[] {
+    return this.#body.isPool ? poolAttributes : (attributesOfKind[this.#body.kind] ?? []);
+  }
+
   /** @internal Runs after the attributes have been replaced, before any renderer sees them. */
   protected rebuilt(vertices: Vertices): void {
-    if (this.#body.dimensions === 2) return;
+    if (this.#body.kind === 'particles') return;
     const triangles = vertices.triangles();
     if (triangles.length === 0) this.setDrawRange(0, nothing);
     this.setIndex(new BufferAttribute(triangles, 1));
@@ -160,8 +187,8 @@ export class BodyGeometry extends BufferGeometry {
     for (const [name, { count }] of Object.entries(this.attributes)) {
       if (count !== vertices.count) this.deleteAttribute(name);
     }
-    for (const { name, stream: index, column, size } of attributesOfKind[this.#body.kind]) {
-      const stream = (this.#streams[index] ??= new Stream(vertices, index));
+    for (const { name, stream: index, column, size, instanced } of this.streamAttributes()) {
+      const stream = (this.#streams[index] ??= new Stream(vertices, index, instanced));
       const buffer = vertices.buffer(index);
       if (buffer && this.#backend) this.#backend.get(stream).buffer = buffer;
       this.setAttribute(name, new InterleavedBufferAttribute(stream, size, column));
@@ -183,7 +210,7 @@ export class BodyMesh extends Mesh<BodyGeometry> {
 
   constructor(body: Body, material?: Material | Material[]) {
     super(new BodyGeometry(body), material);
-    if (body.dimensions === 2) reject('body', 'a surface; BodyPoints draws others', body.kind);
+    if (body.kind === 'particles') reject('body', 'a surface; BodyPoints draws others', body.kind);
     this.frustumCulled = false;
   }
 
@@ -234,7 +261,10 @@ export class ClothMesh extends BodyMesh {
   }
 }
 
-/** A point for each element. Particles have `position` and `velocity`, in pixels with y down. */
+/**
+ * A point for each element. Particles have `position` and `velocity`, in pixels with y down. A pool
+ * has `position`, `diameter`, `speed` and `color`, and its dead are far out of sight.
+ */
 export class BodyPoints extends Points<BodyGeometry> {
   constructor(body: Body, material?: Material) {
     super(new PointGeometry(body), material);

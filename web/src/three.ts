@@ -10,3 +10,4 @@ export {
 } from './three-bodies.js';
 export { ColliderMesh } from './three-collider.js';
 export { ObjectCollider, type WearOptions } from './three-object.js';
+export { createSprites, type Sprites } from './three-sprites.js';

@@ -5,7 +5,8 @@ import { checked, floats, wasm, withWords, wordAt, words } from './wasm.js';
 /**
  * A body as vertex buffers, kept where the body lives. A stream has four floats for each element.
  * Particles have one: x, y, vx, vy. A lattice has two: x, y, z, speed; and its normal, 0. A
- * cloth has the same two, with its strain in place of the 0.
+ * cloth has the same two, with its strain in place of the 0. A pool has three: x, y, z, size; the
+ * way to the end of its streak, speed; and red, green, blue, opacity.
  */
 export class Vertices {
   readonly #body: Body;
@@ -24,7 +25,7 @@ export class Vertices {
 
   /**
    * Brings the streams up to date. Call it before reading anything
-   * else here. A surface is shown as it was `lead` seconds before the last step; by default the
+   * else here. A surface or a pool is shown as it was `lead` seconds before the last step; by default the
    * value given last, which starts at zero.
    */
   update(lead = this.#lead): void {
@@ -77,7 +78,7 @@ export class Vertices {
 
   /** Two texture coordinates for each element of a surface. */
   uvs(): Float32Array {
-    const length = this.#body.dimensions === 3 ? 2 * this.count : 0;
+    const length = ['cloth', 'lattice'].includes(this.#body.kind) ? 2 * this.count : 0;
     return withWords(length, (out) => {
       wasm.vertices_uvs(this.#live, out);
       return floats.slice(out >> 2, (out >> 2) + length);

@@ -62,6 +62,13 @@ interface Exports {
   body_steer(world: Address, particles: number, count: number): Result;
   body_springs(world: Address, lattice: number): Result;
 
+  body_dimensions(world: Address, body: number): Result;
+  body_is_pool(world: Address, body: number): Result;
+  emitter_burst(world: Address, emitter: number, count: number, placed: boolean, x: number, y: number, z: number): Result;
+  pool_hits(world: Address, pool: number): Result;
+  pool_census(world: Address, pool: number): Result;
+  pool_needed_capacity(world: Address, pool: number): Result;
+
   cloth_report(world: Address, cloth: number, frameTime: number): Result;
   cloth_warnings(world: Address, cloth: number, frameTime: number): Result;
   collider_solid(world: Address, collider: number): Result;

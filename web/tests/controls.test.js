@@ -42,8 +42,13 @@ describe('the controls', () => {
     open(blank, {}, async (page) => {
       const layout = ['sheet_size', 'rotate', 'translate', 'pin_region', 'pin_velocity'];
       const wearing = ['worn_by', 'joint', 'max_distance', 'distance_weights', 'backstop'];
+      // The keys from `name` on are for pools.
+      const { parameters: all } = kinds.particles;
+      const field = { parameters: all.slice(0, all.findIndex(({ name }) => name === 'name')) };
+      const pool = { parameters: all.slice(field.parameters.length) };
       for (const [scene, { parameters }, expected] of [
-        ['particles', kinds.particles, ['box', 'pointer']],
+        ['particles', field, ['dimensions', 'box', 'pointer']],
+        ['sparks', pool, ['name', 'max_hits']],
         ['lattice', kinds.lattice, []],
         ['flag', kinds.cloth, ['mesh', ...layout, ...wearing, 'detail']],
       ]) {

@@ -44,6 +44,7 @@ test('the element can be imported where there is no DOM', async () => {
 test("every parameter starts at its table's default, and takes it back", async (t) => {
   const world = await worldFor(t);
   for (const [kind, { parameters }] of Object.entries(kinds)) {
+    if (kind === 'emitter') world.add('particles', { dimensions: 3 });
     const body = world.add(kind);
     for (const parameter of parameters) {
       assert.deepEqual(body.get(parameter.name), parameter.default, parameter.name);

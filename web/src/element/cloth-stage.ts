@@ -8,8 +8,10 @@ import {
 } from 'three/webgpu';
 
 import type { Body } from '../body.js';
-import { clothScenes } from '../generated/scenes.js';
+import { clothScenes, effectScenes } from '../generated/scenes.js';
 import { look } from '../generated/tables.js';
+import { nodeSpriteMaterial } from '../three-sprites-nodes.js';
+import { Sprites } from '../three-sprites.js';
 import { BodyMesh, ColliderMesh } from '../three.js';
 import {
   colliderMaterial,
@@ -18,23 +20,28 @@ import {
   groundMaterial,
   strainMaterial,
 } from './cloth-materials.js';
+import { addEffect } from './effects.js';
 import { Gestures, type Grip } from './gestures.js';
 import { sceneAround } from './model.js';
 import type { ClothScene } from './scenes.js';
 import type { Values } from './settings.js';
 import type { Stage, StageContext } from './stage.js';
 
+const builtinScenes = { ...clothScenes, ...effectScenes };
 const shadowPixels = 1024;
 // Of the sun's shadows and of a plane, in radii of what the camera frames.
 const shadowReach = 1.3;
 const planeReach = 2;
 
-/** A built-in cloth scene, or one around the visitor's mesh. Parameters go to each of its cloths. */
+/**
+ * A built-in scene of cloth or 3D particles, or one around the visitor's mesh. Parameters go to its
+ * particles or, without any, to each of its cloths.
+ */
 export class ClothStage implements Stage {
   static readonly solid = true;
-  static readonly hint = 'Drag the cloth. Drag the background to orbit.';
+  static readonly hint: string = 'Drag the cloth. Drag the background to orbit.';
 
-  readonly body: Body<'cloth'>;
+  readonly body: Body;
   readonly #context: StageContext;
   readonly #gestures: Gestures;
   readonly #scene = new Scene();
@@ -42,6 +49,7 @@ export class ClothStage implements Stage {
   readonly #sun = new DirectionalLight(0xfff6e8, 2.3);
   readonly #heat = strainMaterial();
   readonly #cloths;
+  readonly #sprites: Sprites | undefined;
   readonly #settle: number; // s
   readonly #worn: boolean;
   readonly #bounds = new Box3();
@@ -49,19 +57,21 @@ export class ClothStage implements Stage {
   constructor(context: StageContext, parameters: Values) {
     const { world, renderer, viewer } = (this.#context = context);
     const { scene, model } = context;
-    const { cloths, colliders, settle } =
-      scene === 'own' && model ? sceneAround(model) : clothScenes[scene as ClothScene];
+    const { cloths, colliders, settle, effect } =
+      scene === 'own' && model ? sceneAround(model) : builtinScenes[scene as ClothScene];
     // A wearer comes before its clothes.
     const solids = colliders.map((given) => world.add('collider', given));
     this.#cloths = cloths.map((given) => {
-      const body = world.add('cloth', { ...given, ...parameters });
+      const body = world.add('cloth', effect ? given : { ...given, ...parameters });
       const fabric = fabricMaterial();
       const mesh = new BodyMesh(body, fabric);
       mesh.castShadow = mesh.receiveShadow = true;
       this.#scene.add(mesh);
       return { body, fabric, mesh };
     });
-    this.body = this.#cloths[0]?.body as Body<'cloth'>;
+    this.body = effect ? addEffect(world, effect, parameters) : (this.#cloths[0]?.body as Body);
+    this.#sprites = effect && new Sprites(this.body, nodeSpriteMaterial(true));
+    if (this.#sprites) this.#scene.add(this.#sprites);
     this.#settle = settle;
     this.#worn = cloths.some(({ worn_by }) => worn_by);
     this.#gestures = new Gestures(context, (x, y) => this.#pick(x, y));
@@ -83,7 +93,9 @@ export class ClothStage implements Stage {
   refresh(): void {
     const { viewer, world, strain, covered } = this.#context;
     // A character's bounds change as it moves, so it keeps those of its start.
-    const bounds = this.#worn ? this.#bounds : viewer.bounds(world, this.#bounds);
+    // Those of particles take a trial run, which would make a slider stutter.
+    const kept = this.#worn || this.#sprites;
+    const bounds = kept ? this.#bounds : viewer.bounds(world, this.#bounds);
     if (!this.#gestures.movedCamera) viewer.frameBounds(covered);
     this.#aimSun(bounds.getBoundingSphere(new Sphere()));
     for (const { body, fabric, mesh } of this.#cloths) {
@@ -102,10 +114,12 @@ export class ClothStage implements Stage {
     viewer.aim(this.#camera);
     const lead = viewer.clothLead(world);
     for (const { body } of this.#cloths) body.vertices.update(lead);
+    if (this.#sprites) this.body.vertices.update(lead);
     renderer.render(this.#scene, this.#camera);
   }
 
   figures(): Record<string, number> {
+    if (this.#sprites) return { capacity: this.body.count };
     return {
       vertices: this.#cloths.reduce((sum, { body }) => sum + body.count, 0),
       substeps: Math.max(...this.#cloths.map(({ body }) => body.report().substeps)),
@@ -114,6 +128,7 @@ export class ClothStage implements Stage {
 
   dispose(): void {
     for (const { mesh } of this.#cloths) mesh.geometry.dispose();
+    this.#sprites?.geometry.dispose();
   }
 
   #aimSun({ center, radius }: Sphere): void {
@@ -146,4 +161,8 @@ export class ClothStage implements Stage {
       return grip;
     };
   }
+}
+
+export class EffectStage extends ClothStage {
+  static override readonly hint = 'Drag to orbit. Scroll to zoom.';
 }

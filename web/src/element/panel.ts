@@ -2,13 +2,26 @@
 import GUI, { type Controller } from 'lil-gui';
 
 import type { Body } from '../body.js';
-import { kinds } from '../generated/tables.js';
+import { kinds, spatialParticles } from '../generated/tables.js';
 import type { ParameterInfo, Value } from '../parameters.js';
 import { readRows } from './npy.js';
 import { formatValue, parseValue } from './settings.js';
 
 const sliderSteps = 1000;
 const wearingKeys = ['worn_by', 'joint', 'max_distance', 'distance_weights', 'backstop'];
+
+const fieldKeys = /^(count|max_count|box|gravity|pointer|repulsion_.*|max_speed|damping|seed|start)$/;
+const keysBeyondPools =
+  /^(dimensions|count|max_count|repulsion_.*|max_speed|damping|start|name|max_hits)$/;
+
+/** The parameters that the body's panel has rows for. */
+function shownParameters(body: Body): readonly ParameterInfo[] {
+  const { parameters } = kinds[body.kind];
+  if (body.kind !== 'particles') return parameters;
+  return body.isPool
+    ? spatialParticles.parameters.filter(({ name }) => !keysBeyondPools.test(name))
+    : parameters.filter(({ name }) => fieldKeys.test(name));
+}
 
 export interface PanelHost {
   /** Applies a value, or shows why it was refused. */
@@ -47,7 +60,7 @@ export class Panel {
     this.#gui = new GUI({ container, injectStyles: false });
     this.#body = body;
     this.#host = host;
-    for (const parameter of kinds[body.kind].parameters) this.#addRows(parameter);
+    for (const parameter of shownParameters(body)) this.#addRows(parameter);
     this.update();
   }
 
@@ -100,11 +113,13 @@ export class Panel {
     } else if (type === 'numbers' || type === 'integers') {
       // Those without a slider follow the canvas and the pointer, or lay the scene out.
       if (parameter.panel[0] === parameter.panel[1]) return;
+      const axes = name.endsWith('color') ? 'rgb' : 'xyz';
+      if (get() === null) return;
       for (let axis = 0; axis < parameter.columns; ++axis) {
-        const list = () => get() as number[];
+        const list = () => (get() ?? []) as number[];
         this.#addNumber(
           parameter,
-          `${name} ${'xyz'.charAt(axis)}`,
+          `${name} ${axes.charAt(axis)}`,
           () => list()[axis] ?? 0,
           (value) => {
             set(typeof value === 'number' ? list().with(axis, value) : value);

@@ -2,29 +2,29 @@
 import { LinearSRGBColorSpace, WebGPURenderer } from 'three/webgpu';
 
 import { openDevice } from '../adapter.js';
-import type { Body, Kind } from '../body.js';
+import type { Body } from '../body.js';
 import { BillowError } from '../error.js';
 import { createWorld } from '../three.js';
 import type { World } from '../world.js';
-import { ClothStage } from './cloth-stage.js';
+import { ClothStage, EffectStage } from './cloth-stage.js';
 import { LatticeStage } from './lattice-stage.js';
 import { checkWork } from './links.js';
 import type { Model } from './model.js';
 import { ParticleStage } from './particle-stage.js';
-import { kindOf, type SceneName } from './scenes.js';
+import { isEffect, kindOf, type SceneName } from './scenes.js';
 import type { Settings, Values } from './settings.js';
 import type { Frame, Stage, StageContext, StageType } from './stage.js';
 import type { Stats } from './stats.js';
 import { Viewer } from './viewer.js';
 
-const stages: Record<Exclude<Kind, 'collider'>, StageType> = {
+const stages: Record<ReturnType<typeof kindOf>, StageType> = {
   cloth: ClothStage,
   lattice: LatticeStage,
   particles: ParticleStage,
 };
 
 export function stageOf(scene: SceneName): StageType {
-  return stages[kindOf(scene)];
+  return isEffect(scene) ? EffectStage : stages[kindOf(scene)];
 }
 
 // Denser screens cost much more to fill, and look no better.

@@ -6,7 +6,7 @@ import type { Value } from '../parameters.js';
 import { backends, type Backend } from '../world.js';
 import { checkLinkedValue } from './links.js';
 import type { Model } from './model.js';
-import { kindOf, sceneNames, type SceneName } from './scenes.js';
+import { isEffect, kindOf, sceneNames, type SceneName } from './scenes.js';
 
 export type Values = Record<string, Value>;
 
@@ -118,8 +118,9 @@ export function writeQuery(query: URLSearchParams, settings: Settings, base: Set
     for (const { name, type, default: initial } of kinds[kindOf(each)].parameters) {
       const value = settings.parameters[each][name];
       if (value === undefined || type === 'array' || type === 'mesh') continue;
-      // A cloth scene starts from values of its own, which can differ between its cloths.
-      const { [name]: usual = kindOf(each) === 'cloth' ? undefined : initial } =
+      // A scene from a file starts from values of its own, which can differ between its cloths.
+      const fromFile = kindOf(each) === 'cloth' || isEffect(each);
+      const { [name]: usual = fromFile ? undefined : initial } =
         base.parameters[each];
       const text = formatValue(value);
       if (usual === undefined || text !== formatValue(usual)) query.set(`${each}.${name}`, text);
