@@ -2,6 +2,8 @@
 
 add_executable(billow-shadergen shadergen/main.cpp)
 target_include_directories(billow-shadergen PRIVATE . ${PROJECT_SOURCE_DIR}/include)
+# It takes far longer to optimize than to run.
+target_compile_options(billow-shadergen PRIVATE -O0)
 
 set(formulas
   ${CMAKE_CURRENT_BINARY_DIR}/member_formulas.wgsl

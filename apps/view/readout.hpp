@@ -26,9 +26,9 @@ class Readout {
   void count_the_living(World& world);
 
   std::uint64_t revision_ = 0;
-  double next_count_ = 0;   // s on ImGui's clock
+  double next_count_ = 0;    // s on ImGui's clock
   std::uint64_t alive_ = 0;  // in all pools
-  ContactReport contacts_;  // its warnings are the last of warnings_
+  ContactReport contacts_;   // its warnings are the last of warnings_
   std::vector<std::pair<const char*, std::string>> cloth_lines_;
   std::vector<std::string> warnings_;
 };

@@ -7,7 +7,6 @@
 #include <array>
 #include <cerrno>
 #include <charconv>
-#include <charconv>
 #include <csignal>
 #include <fstream>
 #include <random>

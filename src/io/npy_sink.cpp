@@ -16,7 +16,8 @@ class NpySink final : public Sink {
   NpySink(const std::filesystem::path& file, const Scene& scene, Samples samples)
       : file_(file), plan_(samples), samples_(samples.count()), elements_(element_count(scene)) {
     for (const SceneBody& body : scene.bodies) {
-      if (!std::holds_alternative<ParticlesDef>(body.def) && billow::element_count(body.def) == 0) continue;
+      if (!std::holds_alternative<ParticlesDef>(body.def) && billow::element_count(body.def) == 0)
+        continue;
       columns_ = std::max(columns_, dimensions(body.def));
     }
   }

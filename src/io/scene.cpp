@@ -104,7 +104,8 @@ class Reader {
     for (const Entry& entry : draft.entries) at(entry.place, [&] { set_scene_key(entry, draft); });
     scene_.bodies.reserve(draft.bodies.size());
     for (const DraftBody& given : draft.bodies) {
-      SceneBody body = read_body(given, is_in_space(given) ? shared_ : std::span<Entry>(), folder_, files_);
+      SceneBody body =
+          read_body(given, is_in_space(given) ? shared_ : std::span<Entry>(), folder_, files_);
       check(body);
       scene_.bodies.push_back(std::move(body));
     }

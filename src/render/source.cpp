@@ -42,7 +42,7 @@ std::span<const DevicePart> Source::parts(NativeDevice& device, World& world, Bo
                       .offset = first - begin,
                       .head = copy.head.id(),
                       .tail = copy.tail.id(),
- .life = copy.life.id()});
+                      .life = copy.life.id()});
   }
   return parts_;
 }

@@ -103,10 +103,9 @@ void SpriteLayer::draw(Recorder& recorder, std::span<const ParticleBody> pools, 
           groups_for(groups, down), down);
     }
   }
-  recorder.dispatch(glow_,
-                    {light_, scenery.picture != nullptr ? scenery.picture : black_.view.get(),
-                     picture},
-                    groups_for(size.width, 32), groups_for(size.height, 8));
+  recorder.dispatch(
+      glow_, {light_, scenery.picture != nullptr ? scenery.picture : black_.view.get(), picture},
+      groups_for(size.width, 32), groups_for(size.height, 8));
 }
 
 }  // namespace billow::render

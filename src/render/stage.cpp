@@ -111,7 +111,8 @@ void Stage::draw(Recorder& recorder, std::span<const Surface> meshes, std::span<
   if (size != size_) {
     const WGPUTextureUsage usage = WGPUTextureUsage_RenderAttachment;
     colour_ = make_texture(recorder.device(), size, picture_format, usage, stage_samples);
-    depth_ = make_texture(recorder.device(), size, depth_format, usage | WGPUTextureUsage_TextureBinding, stage_samples);
+    depth_ = make_texture(recorder.device(), size, depth_format,
+                          usage | WGPUTextureUsage_TextureBinding, stage_samples);
     size_ = size;
   }
   const OrbitCamera& camera = view.camera;
@@ -137,7 +138,8 @@ void Stage::draw(Recorder& recorder, std::span<const Surface> meshes, std::span<
   for (const Layer* layer : layers) layer->cast_shadows(recorder, shadows, scene);
   wgpuRenderPassEncoderEnd(shadows.get());
 
-  const RenderPass pass = recorder.begin_pass(colour_.view.get(), depth_.view.get(), picture, keep_depth);
+  const RenderPass pass =
+      recorder.begin_pass(colour_.view.get(), depth_.view.get(), picture, keep_depth);
   for (const Surface& mesh : meshes) {
     if (mesh.only_shadow) continue;
     recorder.use(pass, surface_,

@@ -198,7 +198,9 @@ RenderPass Recorder::begin_pass(WGPUTextureView colour, WGPUTextureView depth,
                                               .storeOp = store,
                                               .clearValue = {0, 0, 0, 1}};
   const WGPURenderPassDepthStencilAttachment depths{
-      .view = depth, .depthLoadOp = WGPULoadOp_Clear, .depthStoreOp = keep_depth ? WGPUStoreOp_Store : store};
+      .view = depth,
+      .depthLoadOp = WGPULoadOp_Clear,
+      .depthStoreOp = keep_depth ? WGPUStoreOp_Store : store};
   const WGPURenderPassDescriptor descriptor{
       .colorAttachmentCount = colour != nullptr ? 1U : 0U,
       .colorAttachments = &colours,

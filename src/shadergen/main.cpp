@@ -13,6 +13,10 @@
 #include "shadergen/printer.hpp"
 #include "shadergen/tracer.hpp"
 
+// Tracing gains nothing from forced inlining, which would take minutes to compile.
+#undef BILLOW_FORMULA
+#define BILLOW_FORMULA inline
+
 namespace billow::shadergen {
 namespace {
 

@@ -74,7 +74,8 @@ void sample(World& world, Body pool, Samples& samples) {
 
 void include(std::optional<Bounds>& all, Samples& samples, const ParticlesDef& def) {
   if (samples[0].empty()) return;
-  const auto strays = static_cast<std::size_t>(stray_share * static_cast<double>(samples[0].size()));
+  const auto strays =
+      static_cast<std::size_t>(stray_share * static_cast<double>(samples[0].size()));
   const float reach = std::max(def.size, def.end_size.value_or(0));
   Bounds bounds;
   for (int axis = 0; axis < 3; ++axis) {

@@ -44,8 +44,8 @@ TEST_CASE("the built-in scenes of 3D particles emit, and have no warnings") {
     if (scene.text.find("[[emitter]]") == std::string_view::npos) continue;
     const std::string name(scene.name);
     CAPTURE(name);
-    const json figures = json::parse(run_cleanly({"run", name, "--frames", "6", "--json", "--set",
-                                                  "emitter.rate=600", "--out", "out.ply"}));
+    const json figures = json::parse(run_cleanly(
+        {"run", name, "--frames", "6", "--json", "--set", "emitter.rate=600", "--out", "out.ply"}));
     const int alive = figures.at("particles").at(0).at("alive");
     CHECK(alive >= 59);
     CHECK(contents("out.ply").find("element vertex " + std::to_string(alive) + '\n') !=

@@ -124,8 +124,9 @@ TEST_CASE("a mistake in a cloth or a collider is reported as the key was written
 
 TEST_CASE("keys without effect give one warning") {
   CHECK(parse("wind = [1, 0, 0]\n[[cloth]]\nself_collision = false").warnings.empty());
-  CHECK(parse("gravity = [0, 1, 0]\n[[lattice]]").warnings ==
-        Names{"s.toml:1: gravity has no effect, because the scene has no cloth and no 3D particles"});
+  CHECK(
+      parse("gravity = [0, 1, 0]\n[[lattice]]").warnings ==
+      Names{"s.toml:1: gravity has no effect, because the scene has no cloth and no 3D particles"});
 }
 
 TEST_CASE("overrides take nested keys") {

@@ -109,7 +109,8 @@ TEST_CASE("an emitter's keys name its shape, and a pool gets room for what it em
   io::save_scene(scene, "saved.toml");
   const io::Scene again = io::load_scene("saved.toml");
   CHECK(io::format_scene(again, ".") == contents("saved.toml"));
-  for (const std::size_t body : {0, 1, 2, 4}) CHECK(again.bodies[body].def == scene.bodies[body].def);
+  for (const std::size_t body : {0, 1, 2, 4})
+    CHECK(again.bodies[body].def == scene.bodies[body].def);
   CHECK(def_of<EmitterDef>(again, 3).mesh->triangles.size() == 3);
 }
 

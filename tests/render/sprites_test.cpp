@@ -14,7 +14,10 @@ namespace {
 constexpr Float3 red{1, 0, 0};
 
 ParticlesDef pool_of(std::vector<float> start, float diameter = 0.4F) {
-  return {.dimensions = 3, .gravity = {0, 0, 0}, .start = std::move(start), .color = red,
+  return {.dimensions = 3,
+          .gravity = {0, 0, 0},
+          .start = std::move(start),
+          .color = red,
           .size = diameter};
 }
 
@@ -47,9 +50,12 @@ TEST_CASE("a streak covers the path of its time, and the dead are not drawn") {
   ParticlesDef def{.dimensions = 3, .gravity = {0, 0, 0}, .capacity = 4, .color = red};
   def.size = 0.1F;
   def.streak = 0.25F;
-  World world = world_of(
-      {def, EmitterDef{.position = {-1, 0, 0}, .rate = 0, .burst = 1, .direction = {1, 0, 0},
-                       .speed = 4, .lifetime = 0.6F}});
+  World world = world_of({def, EmitterDef{.position = {-1, 0, 0},
+                                          .rate = 0,
+                                          .burst = 1,
+                                          .direction = {1, 0, 0},
+                                          .speed = 4,
+                                          .lifetime = 0.6F}});
   const View view = front_view(1);
   world.step(frame_time, 30);
   const Image image = picture(world, view);
@@ -63,8 +69,8 @@ TEST_CASE("a streak covers the path of its time, and the dead are not drawn") {
 TEST_CASE("solids and the floor hide sprites, which fade as they sink in") {
   const ColliderDef wall{.shape = Shape::box, .size = {3, 0.6F, 0.2F}};
   World world = world_of({wall, ColliderDef{.point = {0, -0.5F, 0}},
-                          pool_of({-1, 0, 0.5F, 0, 0, 0, 0, 0, 0, 0, 0, 0,  //
-                                   1, 0, -0.5F, 0, 0, 0, 0, -0.8F, 0, 0, 0, 0})});
+                          pool_of({-1, 0, 0.5F,  0, 0, 0, 0, 0,     0, 0, 0, 0,  //
+                                   1,  0, -0.5F, 0, 0, 0, 0, -0.8F, 0, 0, 0, 0})});
   const View view = front_view(1);
   const Image image = picture(world, view);
   CHECK(light_at(image, pixel_of(view, {-1, 0, 0.5F})) > 0.85);

@@ -53,11 +53,13 @@ BILLOW_EXPORT(pool_census) int pool_census(World* world, std::uint32_t pool) {
 }
 
 // Gives the capacity that fit_capacities() finds for these particles.
-BILLOW_EXPORT(pool_needed_capacity) int pool_needed_capacity(const World* world, std::uint32_t pool) {
+BILLOW_EXPORT(pool_needed_capacity)
+int pool_needed_capacity(const World* world, std::uint32_t pool) {
   return guarded([&] {
     std::vector<BodyDef> defs;
     for (const Body body : world->bodies()) defs.push_back(world->definition(body));
-    BodyDef& own = defs.at(std::ranges::find(world->bodies(), Body{pool}) - world->bodies().begin());
+    BodyDef& own =
+        defs.at(std::ranges::find(world->bodies(), Body{pool}) - world->bodies().begin());
     std::get<ParticlesDef>(own).capacity.reset();
     fit_capacities(defs);
     return element_count(own);

@@ -135,22 +135,22 @@ void print_types(std::ostream& out) {
 }
 
 void print_parameters(std::ostream& out, const BodyDef& def) {
-    for (const Parameter& parameter : parameters(def)) {
-      out << "    { type: " << std::quoted(names_of(parameter).word) << ", default: ";
-      print_value(out, get_parameter(def, parameter.name));
-      out << ", ";
-      PRINT_MEMBER(parameter., name);
-      PRINT_MEMBER(parameter., optional);
-      PRINT_MEMBER(parameter., choices);
-      PRINT_MEMBER(parameter., unit);
-      PRINT_MEMBER(parameter., range);
-      PRINT_MEMBER(parameter., panel);
-      PRINT_MEMBER(parameter., logarithmic);
-      PRINT_MEMBER(parameter., switched_on);
-      PRINT_MEMBER(parameter., restarts);
-      PRINT_MEMBER(parameter., help);
-      out << "columns: " << parameter.columns << " },\n";
-    }
+  for (const Parameter& parameter : parameters(def)) {
+    out << "    { type: " << std::quoted(names_of(parameter).word) << ", default: ";
+    print_value(out, get_parameter(def, parameter.name));
+    out << ", ";
+    PRINT_MEMBER(parameter., name);
+    PRINT_MEMBER(parameter., optional);
+    PRINT_MEMBER(parameter., choices);
+    PRINT_MEMBER(parameter., unit);
+    PRINT_MEMBER(parameter., range);
+    PRINT_MEMBER(parameter., panel);
+    PRINT_MEMBER(parameter., logarithmic);
+    PRINT_MEMBER(parameter., switched_on);
+    PRINT_MEMBER(parameter., restarts);
+    PRINT_MEMBER(parameter., help);
+    out << "columns: " << parameter.columns << " },\n";
+  }
 }
 
 void print_tables(std::ostream& out) {

@@ -43,7 +43,8 @@ export function nodeSpriteMaterial(asDisplayed = false): NodeMaterial {
   const fade = passed.div(spot.z.max(2)).oneMinus();
   const colour = asDisplayed ? light.rgb : (sRGBTransferEOTF(light.rgb) as Node<'vec3'>);
 
-  const material = new NodeMaterial({ fog: false });
+  const material = new NodeMaterial();
+  material.fog = false;
   const placed = vec4(pixel.div(halfSize), nearest.z.div(nearest.w), 1).toVar();
   material.vertexNode = select(seen, placed, vec4(0, 0, 2, 1));
   material.fragmentNode = vec4(colour, light.a.mul(falloff).mul(falloff).mul(fade));

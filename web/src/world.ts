@@ -139,6 +139,8 @@ export class World {
   async finish(): Promise<void> {
     const { device, link } = this;
     if (device && link) {
+      // This asks for the last hits. A failure is still there for the call below.
+      wasm.world_finish(this.address);
       link.track(device.queue.onSubmittedWorkDone());
       await link.settle();
     }

@@ -12,7 +12,8 @@ std::size_t baked_vertices(const Scene& scene, const std::string& ending) {
     const auto place = body.places.find("");
     const std::string name = place == body.places.end() ? "the scene" : place->second;
     if (std::holds_alternative<ParticlesDef>(body.def)) {
-      refuse(name, "[[particles]] have no faces for a " + ending + " file; record them as .ply or .npy");
+      refuse(name,
+             "[[particles]] have no faces for a " + ending + " file; record them as .ply or .npy");
     }
     const auto* lattice = std::get_if<LatticeDef>(&body.def);
     if (lattice == nullptr) continue;

@@ -102,7 +102,7 @@ export class ParticleStage implements Stage {
     const { viewer, renderer } = this.#context;
     const { body } = this;
     const box = [viewer.width, viewer.height] as const;
-    const resized = body.get('box').join() !== box.join();
+    const resized = (body.get('box') ?? []).join() !== box.join();
     body.set({ box });
     // An element that starts undisplayed learns its size only now.
     if (resized && !this.#drawn) body.reset();
