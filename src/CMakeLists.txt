@@ -2,6 +2,8 @@
 
 add_executable(billow-shadergen shadergen/main.cpp)
 target_include_directories(billow-shadergen PRIVATE . ${PROJECT_SOURCE_DIR}/include)
+# It takes far longer to optimize than to run.
+target_compile_options(billow-shadergen PRIVATE -O0)
 
 set(formulas
   ${CMAKE_CURRENT_BINARY_DIR}/member_formulas.wgsl
@@ -9,6 +11,7 @@ set(formulas
   ${CMAKE_CURRENT_BINARY_DIR}/particle_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/pool_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/detail_formulas.wgsl
+  ${CMAKE_CURRENT_BINARY_DIR}/sprite_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/lattice_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/cloth_formulas.wgsl)
 add_custom_command(
@@ -77,8 +80,10 @@ add_library(billow_core STATIC
   world/view.cpp
   world/view_bounds.cpp
   world/view_meshes.cpp
+  world/view_particles.cpp
   world/view_rays.cpp
   world/view_solids.cpp
+  world/view_sprites.cpp
   world/wardrobe.cpp
   world/world.cpp)
 add_library(billow::core ALIAS billow_core)
@@ -116,6 +121,7 @@ billow_embed(billow_core billow::gpu::shaders
   gpu/shaders/contact_tree.wgsl
   gpu/shaders/contact_walk.wgsl
   gpu/shaders/detail.wgsl
+  gpu/shaders/sprite_state.wgsl
   gpu/shaders/lattice_state.wgsl
   gpu/shaders/lattice_strips.wgsl
   gpu/shaders/lattice_tiles.wgsl

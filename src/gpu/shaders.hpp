@@ -12,6 +12,7 @@ namespace shaders {
 extern const std::string_view particle_formulas;
 extern const std::string_view pool_formulas;
 extern const std::string_view detail_formulas;
+extern const std::string_view sprite_formulas;
 extern const std::string_view lattice_formulas;
 extern const std::string_view cloth_formulas;
 extern const std::string_view member_formulas;
@@ -26,6 +27,7 @@ extern const std::string_view surface_place;
 extern const std::string_view surface_state;
 extern const std::string_view surface_tree;
 extern const std::string_view detail;
+extern const std::string_view sprite_state;
 extern const std::string_view lattice_state;
 extern const std::string_view lattice_strips;
 extern const std::string_view lattice_tiles;

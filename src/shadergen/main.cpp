@@ -9,8 +9,13 @@
 #include "backend/pool_solver.hpp"
 #include "physics/contact_types.hpp"
 #include "physics/detail_types.hpp"
+#include "physics/sprite_types.hpp"
 #include "shadergen/printer.hpp"
 #include "shadergen/tracer.hpp"
+
+// Tracing gains nothing from forced inlining, which would take minutes to compile.
+#undef BILLOW_FORMULA
+#define BILLOW_FORMULA inline
 
 namespace billow::shadergen {
 namespace {
@@ -18,6 +23,8 @@ namespace {
 #include "physics/formulas.inl"
 
 #include "physics/detail.inl"
+#include "physics/sprite.inl"
+
 #include "physics/pool_motion.inl"
 
 #include "physics/emission.inl"
@@ -33,6 +40,11 @@ std::string particle_formulas() {
 std::string detail_formulas() {
   return print_struct<Stitch<float>>() + print_struct<ClothRow<float>, Layout::free>() +
          PRINT_FORMULA(follow_cloth, a, b, c, stitch);
+}
+
+std::string sprite_formulas() {
+  return print_struct<SpriteLook<float>>() + print_struct<Sprite<float>>() +
+         PRINT_FORMULA(sprite_of, position, velocity, age, lifetime, look);
 }
 
 std::string lattice_formulas() {
@@ -207,6 +219,7 @@ int main(int argc, char** argv) try {
   save(folder + "/particle_formulas.wgsl", particle_formulas());
   save(folder + "/pool_formulas.wgsl", pool_formulas());
   save(folder + "/detail_formulas.wgsl", detail_formulas());
+  save(folder + "/sprite_formulas.wgsl", sprite_formulas());
   save(folder + "/lattice_formulas.wgsl", lattice_formulas());
   save(folder + "/member_formulas.wgsl", member_formulas());
   save(folder + "/contact_formulas.wgsl", contact_formulas());

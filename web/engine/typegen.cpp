@@ -122,11 +122,35 @@ void print_types(std::ostream& out) {
       print_value(out, get_parameter(def, parameter.name));
       out << " */\n    " << parameter.name << ": " << names_of(parameter).typescript;
       for (const std::string_view word : parameter.choices) out << " | " << std::quoted(word);
-      out << (parameter.optional ? " | null;\n" : ";\n");
+      const Parameter& spatial = std::holds_alternative<ParticlesDef>(def)
+                                     ? find_parameter(ParticlesDef{.dimensions = 3}, parameter.name)
+                                     : parameter;
+      if (names_of(spatial).typescript != names_of(parameter).typescript)
+        out << " | " << names_of(spatial).typescript;
+      out << (spatial.optional ? " | null;\n" : ";\n");
     }
     out << "  };\n";
   }
   out << "}\n\n";
+}
+
+void print_parameters(std::ostream& out, const BodyDef& def) {
+  for (const Parameter& parameter : parameters(def)) {
+    out << "    { type: " << std::quoted(names_of(parameter).word) << ", default: ";
+    print_value(out, get_parameter(def, parameter.name));
+    out << ", ";
+    PRINT_MEMBER(parameter., name);
+    PRINT_MEMBER(parameter., optional);
+    PRINT_MEMBER(parameter., choices);
+    PRINT_MEMBER(parameter., unit);
+    PRINT_MEMBER(parameter., range);
+    PRINT_MEMBER(parameter., panel);
+    PRINT_MEMBER(parameter., logarithmic);
+    PRINT_MEMBER(parameter., switched_on);
+    PRINT_MEMBER(parameter., restarts);
+    PRINT_MEMBER(parameter., help);
+    out << "columns: " << parameter.columns << " },\n";
+  }
 }
 
 void print_tables(std::ostream& out) {
@@ -134,25 +158,13 @@ void print_tables(std::ostream& out) {
          "export const kinds: Readonly<Record<keyof Definitions, KindInfo>> = {\n";
   for (const BodyDef& def : default_definitions()) {
     out << "  " << kind_name(def) << ": { dimensions: " << dimensions(def) << ", parameters: [\n";
-    for (const Parameter& parameter : parameters(def)) {
-      out << "    { type: " << std::quoted(names_of(parameter).word) << ", default: ";
-      print_value(out, get_parameter(def, parameter.name));
-      out << ", ";
-      PRINT_MEMBER(parameter., name);
-      PRINT_MEMBER(parameter., optional);
-      PRINT_MEMBER(parameter., choices);
-      PRINT_MEMBER(parameter., unit);
-      PRINT_MEMBER(parameter., range);
-      PRINT_MEMBER(parameter., panel);
-      PRINT_MEMBER(parameter., logarithmic);
-      PRINT_MEMBER(parameter., switched_on);
-      PRINT_MEMBER(parameter., restarts);
-      PRINT_MEMBER(parameter., help);
-      out << "columns: " << parameter.columns << " },\n";
-    }
+    print_parameters(out, def);
     out << "  ] },\n";
   }
-  out << "};\n\n";
+  out << "};\n\n/** The same for particles with `dimensions: 3`. */\n"
+         "export const spatialParticles: KindInfo = { dimensions: 3, parameters: [\n";
+  print_parameters(out, ParticlesDef{.dimensions = 3});
+  out << "] };\n\n";
 }
 
 void print_shapes(std::ostream& out) {
