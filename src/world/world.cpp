@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <new>
 
 #include "billow/error.hpp"
 #include "cpu/engine.hpp"
 #include "gpu/engine.hpp"
+#include "world/blame.hpp"
 #include "world/choice.hpp"
 #include "world/cloth_plan.hpp"
 #include "world/cloth_stage.hpp"
@@ -20,6 +20,8 @@
 namespace billow {
 namespace {
 
+using world::blaming_size;
+using world::for_each_definition;
 using world::reject;
 
 // Shorter frames count as no time: velocities are found by dividing by the length of a substep.
@@ -36,63 +38,6 @@ void check_frame_time(double frame_time) {
   if (!std::isfinite(frame_time) || frame_time < 0) {
     reject("frame_time", "must be zero or more seconds, not " + world::format_number(frame_time));
   }
-}
-
-std::string size_key(const BodyDef& def) {
-  if (const auto* particles = std::get_if<ParticlesDef>(&def))
-    return particles->capacity ? "capacity" : particles->start ? "start" : "count";
-  if (const auto* cloth = std::get_if<ClothDef>(&def))
-    return cloth->detail ? "detail" : cloth->mesh ? "mesh" : "sheet_vertices";
-  return "cols";
-}
-
-// Runs `allocate`, and words a failure by the key that sets the body's size.
-template <class Allocate>
-auto blaming_size(const BodyDef& def, Allocate allocate) {
-  std::string reason;
-  try {
-    return allocate();
-  } catch (const Error& error) {
-    if (error.kind() != ErrorKind::out_of_memory || error.key() == "max_hits") throw;
-    reason = error.what();
-  } catch (const std::bad_alloc&) {
-    reason = "it does not fit in memory";
-  }
-  const std::string key = size_key(def);
-  throw Error(ErrorKind::out_of_memory,
-              key + (key == "cols" ? " x rows" : "") + " gives " +
-                  std::to_string(element_count(def)) + " elements, which is too many: " + reason,
-              key);
-}
-
-// Runs `action(def)` for each definition, and marks an error with the one at fault.
-template <class Action>
-void for_each_definition(std::span<const BodyDef> defs, Action action) {
-  for (std::size_t i = 0; i < defs.size(); ++i) {
-    try {
-      action(defs[i]);
-    } catch (const Error& error) {
-      throw Error(error.kind(), error.what(), error.key(), static_cast<int>(i));
-    }
-  }
-}
-
-// Bodies that each fit may not fit together. The size of their state tables, which is the least
-// they need, shows that before the machine's memory has been filled.
-void require_memory_for_all(std::span<const BodyDef> defs) {
-  std::uint64_t bytes = 0;
-  for_each_definition(defs, [&](const BodyDef& def) {
-    const bool alone = bytes == 0;
-    bytes += std::uint64_t{element_count(def)} * 2 * dimensions(def) * sizeof(float);
-    blaming_size(def, [&] {
-      try {
-        require_host_memory(bytes);
-      } catch (const Error& error) {
-        if (alone) throw;
-        throw Error(error.kind(), std::string("with the bodies before it, ") + error.what());
-      }
-    });
-  });
 }
 
 }  // namespace
@@ -155,7 +100,7 @@ struct World::Impl {
       use(Backend::cpu);
     }
     if (defs.size() > 1 && (backend == Backend::cpu || options.device->info().software)) {
-      require_memory_for_all(defs);
+      world::require_memory_for_all(defs);
     }
     add_each();
   }
