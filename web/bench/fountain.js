@@ -76,7 +76,10 @@ export async function fill(fountains) {
     surveys.push(await survey());
   }
   const [ours, theirs] = surveys;
-  if (Math.abs(theirs.alive / ours.alive - 1) > 0.03 || Math.abs(theirs.height - ours.height) > 0.15) {
+  if (
+    Math.abs(theirs.alive / ours.alive - 1) > 0.03 ||
+    Math.abs(theirs.height - ours.height) > 0.15
+  ) {
     throw new Error(`the fountains differ: ${JSON.stringify(surveys)}`);
   }
   return ours.alive;

@@ -135,11 +135,21 @@ async function cloth() {
 }
 
 async function fountain() {
-  heading('A fountain, one thread, Node, ms a frame', 'Alive', 'Work', 'Billow', 'three.quarks', 'Speed-up');
+  heading(
+    'A fountain, one thread, Node, ms a frame',
+    'Alive',
+    'Work',
+    'Billow',
+    'three.quarks',
+    'Speed-up',
+  );
   for (const rate of [6000, 60_000]) {
     const fountains = [await billowFountain(rate), quarksFountain(rate)];
     const alive = await fill(fountains);
-    for (const [work, name] of [['step', 'Step'], ['prepare', 'Step and instance attributes']]) {
+    for (const [work, name] of [
+      ['step', 'Step'],
+      ['prepare', 'Step and instance attributes'],
+    ]) {
       const times = await race(
         fountains.map(({ [work]: frame }) => () => {
           const start = performance.now();
@@ -149,7 +159,12 @@ async function fountain() {
         }),
       );
       const ratio = times[1].ms / times[0].ms;
-      row(alive.toLocaleString('en'), name, ...times.map(({ text }) => text), verdict(`${ratio.toFixed(1)}x`, '10x', ratio >= 10));
+      row(
+        alive.toLocaleString('en'),
+        name,
+        ...times.map(({ text }) => text),
+        verdict(`${ratio.toFixed(1)}x`, '10x', ratio >= 10),
+      );
     }
   }
 }

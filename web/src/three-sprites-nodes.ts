@@ -39,7 +39,9 @@ export function nodeSpriteMaterial(asDisplayed = false): NodeMaterial {
   const spot = varying(vec3(along.div(radius), corner.y, span.div(radius)));
   const light = varying(vec4(tint.rgb, tint.a.mul(dimmed)));
   const passed = spot.x.clamp(0, spot.z);
-  const falloff = float(1).sub(vec2(spot.x.sub(passed), spot.y).lengthSq()).max(0);
+  const falloff = float(1)
+    .sub(vec2(spot.x.sub(passed), spot.y).lengthSq())
+    .max(0);
   const fade = passed.div(spot.z.max(2)).oneMinus();
   const colour = asDisplayed ? light.rgb : (sRGBTransferEOTF(light.rgb) as Node<'vec3'>);
 

@@ -64,7 +64,15 @@ interface Exports {
 
   body_dimensions(world: Address, body: number): Result;
   body_is_pool(world: Address, body: number): Result;
-  emitter_burst(world: Address, emitter: number, count: number, placed: boolean, x: number, y: number, z: number): Result;
+  emitter_burst(
+    world: Address,
+    emitter: number,
+    count: number,
+    placed: boolean,
+    x: number,
+    y: number,
+    z: number,
+  ): Result;
   pool_hits(world: Address, pool: number): Result;
   pool_census(world: Address, pool: number): Result;
   pool_needed_capacity(world: Address, pool: number): Result;

@@ -44,7 +44,12 @@ describe('the controls', () => {
       const wearing = ['worn_by', 'joint', 'max_distance', 'distance_weights', 'backstop'];
       // The keys from `name` on are for pools.
       const { parameters: all } = kinds.particles;
-      const field = { parameters: all.slice(0, all.findIndex(({ name }) => name === 'name')) };
+      const field = {
+        parameters: all.slice(
+          0,
+          all.findIndex(({ name }) => name === 'name'),
+        ),
+      };
       const pool = { parameters: all.slice(field.parameters.length) };
       for (const [scene, { parameters }, expected] of [
         ['particles', field, ['dimensions', 'box', 'pointer']],

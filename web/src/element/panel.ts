@@ -10,7 +10,8 @@ import { formatValue, parseValue } from './settings.js';
 const sliderSteps = 1000;
 const wearingKeys = ['worn_by', 'joint', 'max_distance', 'distance_weights', 'backstop'];
 
-const fieldKeys = /^(count|max_count|box|gravity|pointer|repulsion_.*|max_speed|damping|seed|start)$/;
+const fieldKeys =
+  /^(count|max_count|box|gravity|pointer|repulsion_.*|max_speed|damping|seed|start)$/;
 const keysBeyondPools =
   /^(dimensions|count|max_count|repulsion_.*|max_speed|damping|start|name|max_hits)$/;
 

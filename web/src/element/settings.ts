@@ -120,8 +120,7 @@ export function writeQuery(query: URLSearchParams, settings: Settings, base: Set
       if (value === undefined || type === 'array' || type === 'mesh') continue;
       // A scene from a file starts from values of its own, which can differ between its cloths.
       const fromFile = kindOf(each) === 'cloth' || isEffect(each);
-      const { [name]: usual = fromFile ? undefined : initial } =
-        base.parameters[each];
+      const { [name]: usual = fromFile ? undefined : initial } = base.parameters[each];
       const text = formatValue(value);
       if (usual === undefined || text !== formatValue(usual)) query.set(`${each}.${name}`, text);
     }
