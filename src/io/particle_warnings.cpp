@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <set>
 #include <utility>
+
+#include "draft.hpp"
+#include "keys.hpp"
 
 namespace billow::io {
 namespace {
@@ -66,6 +70,25 @@ bool wind_is_felt(const Scene& scene, const std::string& place) {
 
 bool has_effect(const BodyDef& def, std::string_view parameter) {
   return cause_of(def, parameter).empty();
+}
+
+void check_particles_exist(const Scene& scene) {
+  std::set<std::string> names;
+  for (const SceneBody& body : scene.bodies) {
+    if (const auto* particles = std::get_if<ParticlesDef>(&body.def)) names.insert(particles->name);
+  }
+  for (const SceneBody& body : scene.bodies) {
+    if (find_key(body.def, "particles") == nullptr) continue;
+    if (names.empty()) {
+      refuse(body.places.at(""),
+             "the " + std::string(kind_name(body.def)) +
+                 " has no [[particles]] to act on; add some with dimensions = 3");
+    }
+    const auto name = std::get<std::string>(get_parameter(body.def, "particles"));
+    if (name.empty() || names.contains(name)) continue;
+    refuse(body.places.at("particles"),
+           "particles is " + in_quotes(name) + ", but no [[particles]] has that name", "particles");
+  }
 }
 
 void warn_about_particles(Scene& scene) {

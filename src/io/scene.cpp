@@ -109,6 +109,7 @@ class Reader {
       check(body);
       scene_.bodies.push_back(std::move(body));
     }
+    check_particles_exist(scene_);
     warn_about_particles(scene_);
     if (std::ranges::count(draft.entries, "settle", &Entry::key) == 0 && dresses_a_clip(scene_))
       scene_.settle = character_settling;

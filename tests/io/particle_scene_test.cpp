@@ -120,6 +120,7 @@ TEST_CASE("mistakes in particles, emitters and forces name the key and the line"
   CHECK(parsing(emitter + "lifetime = [-1, 2]") == Contains("s.toml:4: lifetime must"));
   CHECK(parsing(emitter + "speed = [3, 2]") == Contains("s.toml:4: speed must"));
   CHECK(parsing(emitter + "particles = 'rain'") == Contains("s.toml:4: particles"));
+  CHECK(parsing("[[force]]") == Contains("s.toml:1: the force has no [[particles]]"));
   CHECK(parsing(emitter + "mesh = 'no.obj'") == Contains("s.toml:4: mesh:"));
   CHECK(parsing(emitter + "rate = 1e9\nlifetime = 9") == Contains("s.toml:1: capacity"));
   CHECK(parsing(emitter, {"emitter.cone=200"}) == Contains("emitter.cone=200: cone must be"));

@@ -39,6 +39,13 @@ bool is_free(const BodyDef& def, const Parameter& parameter) {
                          parameter.name) > 0) {
     return false;
   }
+  // These depend on other keys or bodies. particle_scene_test.cpp saves them.
+  if (std::ranges::count(
+          Names{"dimensions", "capacity", "drag", "particles", "rate", "burst", "burst_interval"},
+          parameter.name) > 0 ||
+      (std::holds_alternative<EmitterDef>(def) && !io::has_effect(def, parameter.name))) {
+    return false;
+  }
   if (!std::holds_alternative<ColliderDef>(def)) return parameter.name != "rows";
   const std::string shape = std::get<std::string>(get_parameter(def, "shape"));
   return std::ranges::any_of(io::scene_keys(def, parameter.name), [&](const std::string& key) {

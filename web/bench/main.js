@@ -134,6 +134,12 @@ async function cloth() {
   }
 }
 
+/** The milliseconds that this thread has run for, which other programs do not lengthen. */
+function threadTime() {
+  const { user, system } = process.threadCpuUsage();
+  return (user + system) / 1000;
+}
+
 async function fountain() {
   heading(
     'A fountain, one thread, Node, ms a frame',
@@ -152,10 +158,10 @@ async function fountain() {
     ]) {
       const times = await race(
         fountains.map(({ [work]: frame }) => () => {
-          const start = performance.now();
+          const start = threadTime();
           let frames = 0;
-          for (; performance.now() - start < roundTime; ++frames) frame();
-          return (performance.now() - start) / frames;
+          for (; threadTime() - start < roundTime; ++frames) frame();
+          return (threadTime() - start) / frames;
         }),
       );
       const ratio = times[1].ms / times[0].ms;
