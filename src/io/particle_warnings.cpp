@@ -28,7 +28,7 @@ std::string cause_in(const ParticlesDef& def, std::string_view key) {
   }
   if (!is_pool(def)) {
     const bool drawn = key.ends_with("color") || key.ends_with("opacity") || key.ends_with("size");
-    if (drawn || is_among(key, {"look_by", "full_speed", "streak"}))
+    if (drawn || is_among(key, {"drag", "look_by", "full_speed", "streak"}))
       return "2D particles need a capacity for it";
   }
   if (key == "full_speed" && def.look_by == LookBy::life) return "look_by is \"life\"";

@@ -12,7 +12,9 @@ namespace {
 using doctest::Approx;
 using doctest::Contains;
 
-const std::string spatial = "[[particles]]\ndimensions = 3\n";
+std::string spatial() {
+  return "[[particles]]\ndimensions = 3\n";
+}
 
 io::Scene parse(const std::string& text, const Names& overrides = {}) {
   return io::parse_scene(text, "s.toml", {}, overrides);
@@ -55,7 +57,8 @@ std::vector<PlyPoint> read_points(const fs::path& file) {
 }
 
 // Three that die at 0.25 s, and two that are half way through their life at the end.
-const std::string two_bursts = "frames = 30\n" + spatial + R"(capacity = 8
+std::string two_bursts() {
+  return "frames = 30\n" + spatial() + R"(capacity = 8
 color = [1, 0, 0]
 end_color = [0, 0, 1]
 end_opacity = 0.2
@@ -72,6 +75,7 @@ direction = [1, 0, 0]
 speed = 4
 lifetime = 1
 )";
+}
 
 TEST_CASE("3D particles take the scene's gravity and wind, wherever dimensions stands") {
   const Scratch scratch;
@@ -94,7 +98,7 @@ TEST_CASE("an emitter's keys name its shape, and a pool gets room for what it em
   const Scratch scratch;
   scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
   const io::Scene scene =
-      parse(spatial + "[[emitter]]\nradius = 1\n[[emitter]]\nsize = [1, 0, 1]\n" +
+      parse(spatial() + "[[emitter]]\nradius = 1\n[[emitter]]\nsize = [1, 0, 1]\n" +
                 "[[emitter]]\nmesh = 'a.obj'\n[[force]]\ntype = 'vortex'\n",
             {"emitter.rate=100", "emitter.1.lifetime=[1,3]", "force.pull=2"});
   CHECK(def_of<EmitterDef>(scene, 1).shape == EmitterShape::sphere);
@@ -115,7 +119,7 @@ TEST_CASE("an emitter's keys name its shape, and a pool gets room for what it em
 }
 
 TEST_CASE("mistakes in particles, emitters and forces name the key and the line") {
-  const std::string emitter = spatial + "[[emitter]]\n";
+  const std::string emitter = spatial() + "[[emitter]]\n";
   CHECK(parsing(emitter + "rate = -1") == Contains("s.toml:4: rate must be"));
   CHECK(parsing(emitter + "lifetime = [-1, 2]") == Contains("s.toml:4: lifetime must"));
   CHECK(parsing(emitter + "speed = [3, 2]") == Contains("s.toml:4: speed must"));
@@ -124,22 +128,22 @@ TEST_CASE("mistakes in particles, emitters and forces name the key and the line"
   CHECK(parsing(emitter + "mesh = 'no.obj'") == Contains("s.toml:4: mesh:"));
   CHECK(parsing(emitter + "rate = 1e9\nlifetime = 9") == Contains("s.toml:1: capacity"));
   CHECK(parsing(emitter, {"emitter.cone=200"}) == Contains("emitter.cone=200: cone must be"));
-  CHECK(parsing(spatial + "gravity = [0, 1]") == Contains("s.toml:3: gravity must"));
-  CHECK(parsing(spatial + "[[force]]\nstrenght = 1") == Contains("the nearest is \"strength\""));
+  CHECK(parsing(spatial() + "gravity = [0, 1]") == Contains("s.toml:3: gravity must"));
+  CHECK(parsing(spatial() + "[[force]]\nstrenght = 1") == Contains("the nearest is \"strength\""));
 }
 
 TEST_CASE("keys that do nothing are warned of") {
-  CHECK(parse("wind = [1, 0, 0]\n" + spatial + "count = 5\n[[force]]\nlift = 1").warnings ==
+  CHECK(parse("wind = [1, 0, 0]\n" + spatial() + "count = 5\n[[force]]\nlift = 1").warnings ==
         Names{"s.toml:4: count has no effect, because there is no box; capacity is the room for "
               "emitted particles",
               "s.toml:1: wind has no effect, because the particles' drag is 0",
               "s.toml:6: lift has no effect, because type is \"attractor\""});
-  CHECK(parse("wind = [1, 0, 0]\n" + spatial + "[[cloth]]").warnings.empty());
+  CHECK(parse("wind = [1, 0, 0]\n" + spatial() + "[[cloth]]").warnings.empty());
 }
 
 TEST_CASE("a .npy file has NaN in the rows of a pool that hold no live particle") {
   const Scratch scratch;
-  const io::Scene scene = parse(two_bursts);
+  const io::Scene scene = parse(two_bursts());
   record(scene, *io::open_npy_sink("out.npy", scene, {scene.frames, 10}));
   const std::string bytes = contents("out.npy");
   std::array<std::array<Float3, 8>, 4> samples{};
@@ -154,7 +158,7 @@ TEST_CASE("a .npy file has NaN in the rows of a pool that hold no live particle"
 
 TEST_CASE("a .ply file has the live particles, with their colour and size") {
   const Scratch scratch;
-  const io::Scene scene = parse(two_bursts);
+  const io::Scene scene = parse(two_bursts());
   record(scene, *io::open_ply_sink("out.ply", scene));
   const std::vector<PlyPoint> points = read_points("out.ply");
   REQUIRE(points.size() == 2);
@@ -175,7 +179,7 @@ TEST_CASE("a .ply file has the live particles, with their colour and size") {
 
 TEST_CASE("a .ply sequence appears whole or not at all, and replaces a longer one") {
   const Scratch scratch;
-  const io::Scene scene = parse(two_bursts);
+  const io::Scene scene = parse(two_bursts());
   record(scene, *io::open_ply_sink("f%02d.ply", scene, 10), false);
   CHECK(scratch.names().empty());
   record(scene, *io::open_ply_sink("f%02d.ply", scene, 10));

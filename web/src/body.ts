@@ -136,16 +136,16 @@ export class Body<K extends Kind = Kind> {
   }
 
   /** `dimensions` numbers for each element, as they are at the time of the call. */
-  positions(options?: ReadOptions): Promise<Float32Array> {
+  async positions(options?: ReadOptions): Promise<Float32Array> {
     return this.#read(0, this.dimensions, options);
   }
 
-  velocities(options?: ReadOptions): Promise<Float32Array> {
+  async velocities(options?: ReadOptions): Promise<Float32Array> {
     return this.#read(this.dimensions, this.dimensions, options);
   }
 
   /** A row for each element: its position, then its velocity. */
-  state(options?: ReadOptions): Promise<Float32Array> {
+  async state(options?: ReadOptions): Promise<Float32Array> {
     return this.#read(0, 2 * this.dimensions, options);
   }
 

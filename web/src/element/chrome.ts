@@ -96,6 +96,15 @@ export class Chrome {
     const { solid, hint } = stageOf(scene);
     for (const button of this.#part('scenes').children) {
       button.ariaPressed = String(button.textContent === scene);
+      if (button.textContent !== scene) continue;
+      // Not scrollIntoView, which would move the page too.
+      const [own, list] = [button, this.#part('scenes')].map((each) =>
+        each.getBoundingClientRect(),
+      ) as [DOMRect, DOMRect];
+      this.#part('scenes').scrollBy(
+        Math.max(own.right - list.right, 0) + Math.min(own.left - list.left, 0),
+        0,
+      );
     }
     this.stage.replaceChildren(canvas);
     this.stage.className = solid ? 'solid' : '';
