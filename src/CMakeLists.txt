@@ -1,13 +1,17 @@
 # The core library: physics, both back ends and the world. It reads no files and draws nothing.
 
 add_executable(billow-shadergen shadergen/main.cpp)
-target_include_directories(billow-shadergen PRIVATE .)
+target_include_directories(billow-shadergen PRIVATE . ${PROJECT_SOURCE_DIR}/include)
+# It takes far longer to optimize than to run.
+target_compile_options(billow-shadergen PRIVATE -O0)
 
 set(formulas
   ${CMAKE_CURRENT_BINARY_DIR}/member_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/contact_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/particle_formulas.wgsl
+  ${CMAKE_CURRENT_BINARY_DIR}/pool_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/detail_formulas.wgsl
+  ${CMAKE_CURRENT_BINARY_DIR}/sprite_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/lattice_formulas.wgsl
   ${CMAKE_CURRENT_BINARY_DIR}/cloth_formulas.wgsl)
 add_custom_command(
@@ -23,6 +27,7 @@ add_library(billow_core STATIC
   cpu/engine.cpp
   cpu/lattice.cpp
   cpu/particles.cpp
+  cpu/pool.cpp
   gpu/cloth.cpp
   gpu/contact.cpp
   gpu/detail.cpp
@@ -30,6 +35,8 @@ add_library(billow_core STATIC
   gpu/lattice.cpp
   gpu/lattice_schedule.cpp
   gpu/particles.cpp
+  gpu/pool.cpp
+  gpu/surfaces.cpp
   gpu/transfer.cpp
   prepare/bending.cpp
   prepare/cloth.cpp
@@ -42,6 +49,7 @@ add_library(billow_core STATIC
   prepare/weaving.cpp
   prepare/weld.cpp
   world/animator.cpp
+  world/capacity.cpp
   world/choice.cpp
   world/cloth.cpp
   world/cloth_plan.cpp
@@ -50,6 +58,7 @@ add_library(billow_core STATIC
   world/collider.cpp
   world/contact_stage.cpp
   world/details.cpp
+  world/emitter.cpp
   world/fabrics.cpp
   world/fitting.cpp
   world/harness.cpp
@@ -58,6 +67,8 @@ add_library(billow_core STATIC
   world/meshes.cpp
   world/parameters.cpp
   world/particles.cpp
+  world/pool.cpp
+  world/pool_stage.cpp
   world/quality.cpp
   world/shapes/builtin.cpp
   world/shapes/cage.cpp
@@ -69,8 +80,10 @@ add_library(billow_core STATIC
   world/view.cpp
   world/view_bounds.cpp
   world/view_meshes.cpp
+  world/view_particles.cpp
   world/view_rays.cpp
   world/view_solids.cpp
+  world/view_sprites.cpp
   world/wardrobe.cpp
   world/world.cpp)
 add_library(billow::core ALIAS billow_core)
@@ -108,10 +121,18 @@ billow_embed(billow_core billow::gpu::shaders
   gpu/shaders/contact_tree.wgsl
   gpu/shaders/contact_walk.wgsl
   gpu/shaders/detail.wgsl
+  gpu/shaders/sprite_state.wgsl
   gpu/shaders/lattice_state.wgsl
   gpu/shaders/lattice_strips.wgsl
   gpu/shaders/lattice_tiles.wgsl
-  gpu/shaders/particles.wgsl)
+  gpu/shaders/particles.wgsl
+  gpu/shaders/pool_birth.wgsl
+  gpu/shaders/pool_census.wgsl
+  gpu/shaders/pool_state.wgsl
+  gpu/shaders/pool_step.wgsl
+  gpu/shaders/surface_place.wgsl
+  gpu/shaders/surface_state.wgsl
+  gpu/shaders/surface_tree.wgsl)
 target_compile_features(billow_core PUBLIC cxx_std_20)
 target_include_directories(billow_core PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 target_compile_definitions(billow_core PRIVATE BILLOW_VERSION="${PROJECT_VERSION}")

@@ -179,6 +179,7 @@ class Cloths final : public backend::ClothSolver {
 };
 
 #include "cpu/contact_tree.inl"
+#include "cpu/skins.inl"
 
 #include "cpu/batches.inl"
 #include "cpu/contact_courses.inl"

@@ -19,13 +19,8 @@ BILLOW_FORMULA Vec3<T> widened_box(const Collider<T>& box, const ClothStep<T>& s
 template <class T>
 BILLOW_FORMULA Collider<T> collider_at(Collider<T> collider, T time, Vec3<T> drift,
                                        const ClothStep<T>& step) {
-  const T half_turn = T(0.5F) * collider.spin_rate * time;
-  const Vec3<T> vector = collider.spin_axis * sin(half_turn);
-  const T scalar = sin(T(1.5707963F) - half_turn);
-  const Vec3<T> x_twice = cross(vector, collider.x_axis) * T(2.0F);
-  const Vec3<T> y_twice = cross(vector, collider.y_axis) * T(2.0F);
-  collider.x_axis = mul_add(x_twice, scalar, collider.x_axis) + cross(vector, x_twice);
-  collider.y_axis = mul_add(y_twice, scalar, collider.y_axis) + cross(vector, y_twice);
+  collider.x_axis = spun(collider.x_axis, collider.spin_axis, collider.spin_rate * time);
+  collider.y_axis = spun(collider.y_axis, collider.spin_axis, collider.spin_rate * time);
   collider.center = mul_add(collider.velocity, time, (collider.center - step.base) - drift);
   collider.radius = max(collider.radius, step.least_radius);
   collider.half_size = select(collider.shape > T(physics::capsule_shape),
@@ -113,9 +108,9 @@ BILLOW_FORMULA Moving<T> resolve_contact(Moving<T> vertex, Vec3<T> travel, Tagge
   // Coulomb's law: friction stops the slip, or takes friction * push off it. Cloth that is squeezed
   // between two colliders is rescued from both without end, and that is their grip.
   const Vec3<T> slip = mul_add(normal, -approach, travel);
-  const T grip = min(root_friction * step.root_friction * (push + rescue) *
-                         inverse_sqrt(safe_square(slip)),
-                     T(1.0F));
+  const T grip =
+      min(root_friction * step.root_friction * (push + rescue) * inverse_sqrt(safe_square(slip)),
+          T(1.0F));
   return {mul_add(normal, rescue, vertex.position), vertex.velocity,
           mul_add(slip, -grip, mul_add(normal, push, vertex.shift))};
 }

@@ -135,7 +135,8 @@ Pace ClothStage::common_pace(double dt) const {
     for (const ClothSimulation* cloth : group->members) {
       if (cloth == nullptr || !is_member(*cloth)) continue;
       const physics::ClothStep<float> own =
-          plan_frame(std::get<ClothDef>(cloth->definition()), group->family->prepared, dt).constants;
+          plan_frame(std::get<ClothDef>(cloth->definition()), group->family->prepared, dt)
+              .constants;
       pace = pace.with({own.substeps, own.round});
     }
   }
@@ -144,6 +145,12 @@ Pace ClothStage::common_pace(double dt) const {
 
 Pace ClothStage::pace_of(const ClothSimulation& cloth, double dt) const {
   return is_member(cloth) ? common_pace(dt) : Pace{};
+}
+
+const std::shared_ptr<const prepare::Hull>& ClothStage::hull_of(Family& family) {
+  if (!family.hull)
+    family.hull = std::make_shared<prepare::Hull>(prepare::cloth_hull(family.prepared.surface));
+  return family.hull;
 }
 
 void ClothStage::gather_members(double dt) {
@@ -156,9 +163,8 @@ void ClothStage::gather_members(double dt) {
       cloth->pace = is_member(*cloth) ? pace : Pace{};
       cloth->member = {};
       if (cloth->pace.substeps == 0) continue;
-      std::shared_ptr<const prepare::Hull>& hull = group->family->hull;
-      if (!hull) hull = std::make_shared<prepare::Hull>(prepare::cloth_hull(group->family->prepared.surface));
-      members_.push_back({cloth, hull, cloth->guide(), group->solver.get(), slot});
+      members_.push_back(
+          {cloth, hull_of(*group->family), cloth->guide(), group->solver.get(), slot});
     }
   }
   obstacles_.clear();

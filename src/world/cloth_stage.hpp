@@ -73,7 +73,7 @@ class ClothStage {
   struct Family {
     prepare::Cloth prepared;
     std::vector<std::unique_ptr<Group>> groups;
-    std::shared_ptr<const prepare::Hull> hull;  // once a cloth of it has been a member
+    std::shared_ptr<const prepare::Hull> hull;  // once hull_of() has been asked
   };
 
   struct Seat {
@@ -82,7 +82,8 @@ class ClothStage {
     int slot;
   };
 
-  ClothStage(backend::Engine& engine, TaskSystem& tasks) : engine_(engine), tasks_(tasks), contacts_(engine) {}
+  ClothStage(backend::Engine& engine, TaskSystem& tasks)
+      : engine_(engine), tasks_(tasks), contacts_(engine) {}
 
   // Announces definitions that are about to be added, so that like cloths get one group.
   void expect(std::span<const BodyDef> defs);
@@ -94,6 +95,7 @@ class ClothStage {
 
   [[nodiscard]] std::span<ColliderSimulation* const> colliders() const { return colliders_; }
 
+  static const std::shared_ptr<const prepare::Hull>& hull_of(Family& family);
   ContactStage& contacts() { return contacts_; }
   // That of the members, or zeros if the cloth is none.
   [[nodiscard]] Pace pace_of(const ClothSimulation& cloth, double dt) const;

@@ -8,6 +8,13 @@
 
 namespace billow::world {
 
+// As in physics::Collider::shape.
+inline float shape_number(Shape shape) {
+  return shape == Shape::plane ? physics::plane_shape
+         : shape == Shape::box ? physics::box_shape
+                               : physics::capsule_shape;
+}
+
 class Collider final : public ColliderSimulation {
  public:
   // Skin matrices, and then a placement. They are kept apart for precision far from the origin. A
@@ -42,6 +49,8 @@ class Collider final : public ColliderSimulation {
   void end_settling() { settling_ = false; }
 
   [[nodiscard]] const ColliderDef& def() const { return std::get<ColliderDef>(def_); }
+  // What advance() last gave.
+  [[nodiscard]] const physics::Collider<float>& motion() const { return motion_; }
   // At the start and the end of the last frame.
   [[nodiscard]] Stance before() const;
   [[nodiscard]] Stance now() const;
@@ -67,6 +76,7 @@ class Collider final : public ColliderSimulation {
   Pose travelled_;                    // by `velocity` and `spin`
   Rotation frame_;                    // of the shape, before `rotate`
   Pose now_;
+  physics::Collider<float> motion_{};
   Affine place_before_, place_now_, dressing_place_;
   Solid dressing_solid_;
   std::vector<Matrix> skin_from_, skin_to_;
