@@ -58,7 +58,10 @@ Cost cost_of(const LatticeDef& def) {
 Cost cost_of(const ClothDef& def) {
   const auto vertices = static_cast<double>(simulated_vertices(def));
   const double substeps = def.substeps.value_or(std::sqrt(vertices));
-  return {vertices * substeps * 7e-3, substeps * vertices * 2e-4, 4 * dispatch * substeps};
+  // Between cloth that hangs free and a pile.
+  const double contact = def.self_collision ? 3 : 1;
+  return {contact * vertices * substeps * 7e-3, contact * substeps * vertices * 2e-4,
+          contact * 4 * dispatch * substeps};
 }
 
 // Colliders, emitters and forces count through what they act on.
