@@ -97,8 +97,8 @@ struct ContactJob {
   float h;                    // s
   float depth;  // after any jump, how deep inside a collider a vertex may be; else -1, m
   BILLOW_FIELDS(ContactJob, cloths, meshes, points, skinned, cloth_triangles, mesh_triangles,
-                substeps, round, passes, check_every, look_every, meeting, moved, restarted, drowsy, h,
-                depth)
+                substeps, round, passes, check_every, look_every, meeting, moved, restarted, drowsy,
+                h, depth)
 };
 
 struct ContactTree {

@@ -255,7 +255,8 @@ class MeshSearch {
         },
         [&](std::size_t leaf) HWY_ATTR {
           const Faces& faces = faces_[leaf];
-          if (none_of(may_be_bump(frame, faces.corners.load(), worst(), Lanes(part.margin)))) return;
+          if (none_of(may_be_bump(frame, faces.corners.load(), worst(), Lanes(part.margin))))
+            return;
           const Lanes3 scores =
               bump_scores(frame, faces.corners.load(), faces.solid.load(), Lanes(part.margin));
           best[0].offer(leaf, scores.x);

@@ -104,7 +104,8 @@ BILLOW_FORMULA Moving<T> resolve_contact(Moving<T> vertex, Vec3<T> travel, Tagge
   const T push = max(-approach - max(gap - T(contact_skin), T(0.0F)), T(0.0F));
   // The rescue outruns whatever drives the vertex in.
   const T rescue =
-      rescuing * min(max(-gap - T(contact_skin), T(0.0F)), mul_add(step.h, T(rescue_speed), min(push, step.h * T(fastest_vertex))));
+      rescuing * min(max(-gap - T(contact_skin), T(0.0F)),
+                     mul_add(step.h, T(rescue_speed), min(push, step.h * T(fastest_vertex))));
   // Coulomb's law: friction stops the slip, or takes friction * push off it. Cloth that is squeezed
   // between two colliders is rescued from both without end, and that is their grip.
   const Vec3<T> slip = mul_add(normal, -approach, travel);

@@ -84,10 +84,10 @@ inline constexpr float out_of_reach = 1e18F;
 template <class T>
 struct FaceFrame {
   Vec3<T> origin;
-  Vec3<T> normal;          // away from the collider
-  Vec3<T> to_b, to_c;      // give the shares of corners b and c
-  Vec3<T> rises;           // of the corners along the normal, until the next look, m
-  T size;                  // m
+  Vec3<T> normal;      // away from the collider
+  Vec3<T> to_b, to_c;  // give the shares of corners b and c
+  Vec3<T> rises;       // of the corners along the normal, until the next look, m
+  T size;              // m
   BILLOW_FIELDS(FaceFrame, origin, normal, to_b, to_c, rises, size)
 };
 

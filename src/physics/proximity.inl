@@ -114,7 +114,8 @@ BILLOW_FORMULA Shares<T> nearest_on_face(Four<T> x) {
                               Vec3<T>{T(1.0F) - on_second, T(0.0F), on_second});
   const Vec3<T> rim = select(by_third < min(by_first, by_second),
                              Vec3<T>{T(0.0F), T(1.0F) - on_third, on_third}, at_b);
-  const T per_area = T(1.0F) / max(mul_add(ff, ss, -(fs * fs)), mul_add(ff * ss, T(1e-7F), T(1e-30F)));
+  const T per_area =
+      T(1.0F) / max(mul_add(ff, ss, -(fs * fs)), mul_add(ff * ss, T(1e-7F), T(1e-30F)));
   const T v = mul_add(ss, pf, -(fs * ps)) * per_area;
   const T w = mul_add(ff, ps, -(fs * pf)) * per_area;
   const T u = T(1.0F) - v - w;

@@ -18,6 +18,7 @@ BILLOW_FORMULA Moving<T> keep_near_goal(Moving<T> vertex, Goal<T> goal, Vec3<T> 
       (vertex.position + offset - place) + mul_add(vertex.velocity, step.h, vertex.shift);
   const Vec3<T> push = normal * max(-step.member.backstop - dot(off, normal), T(0.0F));
   const Vec3<T> stopped = off + push;
-  const T excess = min(mul_add(goal.distance, inverse_sqrt(safe_square(stopped)), T(-1.0F)), T(0.0F));
+  const T excess =
+      min(mul_add(goal.distance, inverse_sqrt(safe_square(stopped)), T(-1.0F)), T(0.0F));
   return {vertex.position, vertex.velocity, mul_add(stopped, excess, vertex.shift + push)};
 }

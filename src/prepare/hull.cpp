@@ -39,7 +39,8 @@ std::vector<std::uint32_t> list_triangles(const Surface& surface, Hull& hull) {
   std::vector<float> sizes(placed.size());
   for (std::uint32_t t = 0; t < placed.size(); ++t) {
     const auto [a, b, c] = surface.triangle(t);
-    const Vec3<float> middle = to_floats((lowest(a, lowest(b, c)) + highest(a, highest(b, c))) * 0.5);
+    const Vec3<float> middle =
+        to_floats((lowest(a, lowest(b, c)) + highest(a, highest(b, c))) * 0.5);
     placed[t] = {{middle.x, middle.y, middle.z}, t};
     sizes[t] = static_cast<float>(std::sqrt(length(cross(b - a, c - a))));
   }
@@ -82,7 +83,8 @@ class Runs {
 
   // The fullest. A neighbour that is left out costs only time.
   Neighbours words() {
-    std::ranges::sort(runs_, {}, [](Run run) { return std::pair(-std::popcount(run.second), run); });
+    std::ranges::sort(runs_, {},
+                      [](Run run) { return std::pair(-std::popcount(run.second), run); });
     Neighbours words{};
     for (std::size_t i = 0; i < words.size(); ++i) {
       words[i] = (runs_[i].first & 0xffffU) | runs_[i].second << 16;

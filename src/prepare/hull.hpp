@@ -1,4 +1,5 @@
-// A surface as searches for contact see it. Worked out once for a mesh, and shared by its instances.
+// A surface as searches for contact see it. Worked out once for a mesh, and shared by its
+// instances.
 #pragma once
 
 #include <array>

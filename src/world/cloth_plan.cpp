@@ -41,7 +41,8 @@ double even_round(double substeps, double longest) {
 Pace Pace::with(const Pace& other) const {
   if (substeps == 0 || *this == other) return other;
   const double most = std::max(substeps, other.substeps);
-  return {most, even_round(most, std::min(round * most / substeps, other.round * most / other.substeps))};
+  return {most,
+          even_round(most, std::min(round * most / substeps, other.round * most / other.substeps))};
 }
 
 ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt, Pace pace) {
@@ -65,8 +66,8 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
   const auto count = [&](double rate) { return std::max(std::ceil(rate * dt - 1e-6), 1.0); };
   const double wanted =
       def.substeps ? *def.substeps : count(std::max({for_stretch, for_bend, for_air}));
-  const double substeps = std::max(
-      std::min(wanted, std::max(std::floor(dt / shortest_substep), 1.0)), pace.substeps);
+  const double substeps =
+      std::max(std::min(wanted, std::max(std::floor(dt / shortest_substep), 1.0)), pace.substeps);
   const double h = dt / substeps;
   // Tension speeds ripples up too, and a bending force that lags one of those keeps it shimmering.
   // A user who sets the substeps has chosen speed, and gets no more rounds for this than one in

@@ -93,7 +93,8 @@ void ContactStage::gather(std::span<const Member> members, std::span<const Obsta
     disturbed_ |= part != before;
     if (def.self_collision) {
       scene_.job.meeting = 1;
-      scene_.job.passes = std::max(scene_.job.passes, passes_for(2 * part.half_thickness / spacing));
+      scene_.job.passes =
+          std::max(scene_.job.passes, passes_for(2 * part.half_thickness / spacing));
     }
     const auto block = [](std::uint32_t first) {
       const std::uint32_t index = first / prepare::vertex_block;
