@@ -96,7 +96,7 @@ void replay(std::span<Entry* const> entries, double seconds) {
 }
 
 int billow_guess(Motion motion, Meshing meshing, int side) {
-  const double at_64 = motion == Motion::pile        ? 9
+  const double at_64 = motion == Motion::pile        ? 11
                        : motion == Motion::drape     ? 23
                        : meshing == Meshing::regular ? 12.7
                                                      : 14.7;

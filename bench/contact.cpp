@@ -90,12 +90,18 @@ void on_gpu() {
   measure_walkers(200, default_fineness, options, 16);
 }
 
+// A search for the fewest substeps would take minutes, so these are in proportion to the others'.
 void large_on_gpu() {
   const auto device = timed_gpu();
   if (!device) return;
   print_contact_heading(gpu_info(*device).name);
-  measure_pile(gpu_info(*device).software ? 16 : 512, {.backend = Backend::gpu, .device = device},
-               0);
+  const Scene scene(Motion::pile, Meshing::regular, gpu_info(*device).software ? 16 : 512);
+  World world(scene.bodies, {.backend = Backend::gpu, .device = device});
+  const Player player = billow_player(scene, world);
+  const int substeps = scene.side / 4;
+  const Quality quality = player(substeps, Judging::whole_scene).quality;
+  print_row({scene.name(), std::to_string(substeps), format_quality(scene, quality),
+             Entry(player, substeps, Judging::none).format_time(), ""});
 }
 
 const Suite cpu_suite("contact-cpu",

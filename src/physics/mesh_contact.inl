@@ -268,7 +268,7 @@ BILLOW_FORMULA Tangent<T> bump_tangent(Corners<T> x, Vec3<T> normal, Bump<T> bum
 }
 
 // Faces come a little nearer than vertices, so that a flat collider needs none of these. One with a
-// held corner may have no way out, so it is only kept from going deeper.
+// held corner that is deep inside may have no way out, so it is only kept from going deeper.
 template <class T>
 BILLOW_FORMULA Contact<T> bump_contact(Corners<T> x, Shares<T> shares, Shares<T> weights,
                                        Vec3<T> travel, Tangent<T> tangent, T margin, T time, T h) {
@@ -277,8 +277,9 @@ BILLOW_FORMULA Contact<T> bump_contact(Corners<T> x, Shares<T> shares, Shares<T>
   const Vec3<T> surface = tangent.velocity * h;
   const T parting =
       mul_add(h, T(recovery_speed), max(dot(surface - travel, tangent.normal), T(0.0F)));
-  const T allowed = max(
-      gap * T(0.5F), select(is_free(min(weights.a, min(weights.b, weights.c))), -parting, T(0.0F)));
+  const T held_parting = select(gap > margin * T(-5.0F), h * T(recovery_speed), T(0.0F));
+  const Mask<T> free = is_free(min(weights.a, min(weights.b, weights.c)));
+  const T allowed = max(gap * T(0.5F), -select(free, parting, held_parting));
   return {shares, tangent.normal, tangent.root_friction * tangent.root_friction,
           tangent.normal * allowed - surface, T(4.0F)};
 }
