@@ -112,6 +112,7 @@ billow_embed(billow_core billow::gpu::shaders
   gpu/shaders/contact_guard.wgsl
   gpu/shaders/contact_meshes.wgsl
   gpu/shaders/contact_points.wgsl
+  gpu/shaders/contact_pool.wgsl
   gpu/shaders/contact_search.wgsl
   gpu/shaders/contact_skin.wgsl
   gpu/shaders/contact_solve.wgsl
@@ -150,6 +151,10 @@ target_link_libraries(billow_core PRIVATE hwy::hwy)
 # the formulas use.
 set(skipped_targets HWY_ALL_SVE HWY_RVV HWY_SSSE3 HWY_SSE4 HWY_AVX3_DL HWY_AVX3_ZEN4 HWY_AVX3_SPR
   HWY_AVX10_2 HWY_NEON_BF16)
+# Each target takes minutes to instrument. The widest and the narrowest cover the layouts.
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  list(APPEND skipped_targets HWY_AVX2)
+endif()
 list(JOIN skipped_targets "|" skipped_targets)
 target_compile_definitions(billow_core PRIVATE "HWY_DISABLED_TARGETS=(${skipped_targets})")
 

@@ -15,6 +15,7 @@ struct Meetings {
   Records pushes;   // from contacts, since the vertex was last confined
   std::vector<std::uint32_t> leaders;  // by point: the point whose travel it takes
   std::vector<BlockMarks> marks;
+  Records pools;                   // by leader: the sum of pool_share
   std::vector<StoredLanes> ranks;  // for the guard, of paired blocks
   std::vector<std::array<Stored<Tangent>, 2>> tangents;
   Records escapes;                 // and 1 for a tangled vertex
@@ -243,15 +244,23 @@ void end_patch(Instance& cloth, const PatchLayout& patch, const Substep substep)
     VertexBlock& block = cloth.blocks[b];
     const auto [p, weight] = block.position.load();
     Moving<Lanes> vertex{p, block.velocity.load(), {}};
-    if (std::exchange(marks.guarded, false)) {
+    if (marks.guarded) {
       Places<std::uint32_t> leaders;
+      StoredLanes ranks;
       for (std::size_t i = 0; i < lane_count; ++i) {
         const std::size_t point = shared * lane_count + i;
-        leaders[i] = place_of(std::exchange(meetings.leaders[point], point));
+        const std::uint32_t leader = meetings.leaders[point];
+        leaders[i] = place_of(leader);
+        ranks.lane[lane_of(i)] =
+            meetings.ranks[leader / lane_count].lane[lane_of(leader % lane_count)];
       }
-      vertex.velocity = follow_leader(
-          vertex.velocity, load_records(meetings.travels.data() + shared * lane_count).vector,
-          gather(meetings.travels.data(), leaders).vector, weight, step);
+      const Moving<Lanes> joining =
+          follow_leader(vertex, load_records(meetings.travels.data() + shared * lane_count).vector,
+                        gather(meetings.travels.data(), leaders).vector);
+      const Moving<Lanes> confined =
+          confine(joining, cloth, b, substep, 0, contact_offset(spread(cloth.drift), step), step);
+      vertex = keep_momentum(joining, take_shift(confined, p, weight, step),
+                             gather(meetings.pools.data(), leaders), ranks.load(), step);
     }
     end_substep(block, substep.next + b * lane_count, vertex, weight, substep.ends_round, step);
   }

@@ -12,6 +12,7 @@ class Contacts final : public backend::ContactSolver {
                   .pushes = Records(job_.points),
                   .leaders = std::vector<std::uint32_t>(job_.points),
                   .marks = std::vector<BlockMarks>(job_.points / lane_count),
+                  .pools = Records(job_.points),
                   .escapes = Records(job_.points),
                   .skinned = {Records(job_.skinned), Records(job_.skinned)}},
         leaves_(scene, 0, job_.cloths, job_.cloth_triangles),
@@ -180,7 +181,9 @@ class Contacts final : public backend::ContactSolver {
       }
     }
     guard_.run();
+    guard_.pool();
     for_patches(end_patch);
+    guard_.release();
   }
 
   TaskSystem& tasks_;

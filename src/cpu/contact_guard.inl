@@ -25,7 +25,42 @@ class Guard {
     }
   }
 
+  // Once the leaders are final.
+  void pool() {
+    for (std::size_t block = 0; block < meetings_.marks.size(); ++block) {
+      if (meetings_.marks[block].guarded) pool_block(block * lane_count);
+    }
+  }
+
+  // Once the substep has ended.
+  void release() {
+    for (std::size_t block = 0; block < meetings_.marks.size(); ++block) {
+      if (!std::exchange(meetings_.marks[block].guarded, false)) continue;
+      std::iota(&meetings_.leaders[block * lane_count],
+                &meetings_.leaders[block * lane_count] + lane_count,
+                static_cast<std::uint32_t>(block * lane_count));
+      std::fill_n(meetings_.pools.data() + block * lane_count, lane_count, Record{});
+    }
+  }
+
  private:
+  void pool_block(std::size_t first) {
+    const Record* travels = meetings_.travels.data();
+    const Record* points = meetings_.points.data();
+    Places<std::uint32_t> leaders;
+    for (std::size_t i = 0; i < lane_count; ++i)
+      leaders[i] = place_of(meetings_.leaders[first + i]);
+    std::array<Record, lane_count> shares;
+    store_records(
+        shares.data(),
+        pool_share<Lanes>({load_records(travels + first).vector, load_records(points + first).tag},
+                          {gather(travels, leaders).vector, gather(points, leaders).tag}));
+    for (std::size_t i = 0; i < lane_count; ++i) {
+      Record& sum = meetings_.pools.data()[meetings_.leaders[first + i]];
+      std::ranges::transform(sum.numbers, shares[i].numbers, sum.numbers.begin(), std::plus());
+    }
+  }
+
   static constexpr int most_passes = 32;
 
   // The bounds of a block's travels.
@@ -108,6 +143,7 @@ class Guard {
     for (const auto& [point, leader] : followings_) {
       if (order_of(leader) >= order_of(meetings_.leaders[point])) continue;
       meetings_.leaders[point] = leader;
+      meetings_.marks[leader / lane_count].guarded = true;
       meetings_.marks[point / lane_count].guarded = changed = true;
     }
     followings_.clear();

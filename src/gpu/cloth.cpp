@@ -142,24 +142,24 @@ class Cloths final : public ClothGroup {
 
   MemberKernels enlist(const Meetings& meetings) override {
     const auto [job, points, sums] = meetings;
-    const std::string common =
-        (meeting_constants() + wgsl_constant("COLLIDES", 1)).append(shaders::contact_points);
-    const std::string member = std::string(common).append(shaders::cloth_member);
+    const std::string member = (meeting_constants() + wgsl_constant("COLLIDES", 1))
+                                   .append(shaders::contact_points)
+                                   .append(shaders::cloth_member);
+    const auto with_sums = [&](const std::string& shader) {
+      return make_kernel(
+          std::string(member).append(shaders::cloth_confine).append(shaders::contact_sums) + shader,
+          128, {colliders_.binding(), job, points, sums});
+    };
     const auto share = [&](int ends) {
-      return make_kernel((common + wgsl_constant("ENDS", ends)).append(shaders::contact_sums) +
-                             unrolled(shaders::cloth_share, guard_passes + 1),
-                         128, {job, points, sums});
+      return with_sums(wgsl_constant("ENDS", ends) +
+                       unrolled(shaders::cloth_share, guard_passes + 1));
     };
     return {share(0),
             make_substep(
                 member + "@group(0) @binding(8) var<uniform> meet: ContactJob;\n"
                          "@group(0) @binding(9) var<storage, read_write> points: array<vec4f>;\n",
                 {job, points}),
-            make_kernel(
-                std::string(member).append(shaders::cloth_confine).append(shaders::contact_sums) +
-                    unrolled(shaders::cloth_push, 3),
-                128, {colliders_.binding(), job, points, sums}),
-            share(1)};
+            with_sums(unrolled(shaders::cloth_push, 3)), share(1)};
   }
 
   void begin_members(std::span<const physics::Collider<float>> colliders) override {

@@ -23,7 +23,7 @@ struct Meetings {
 inline constexpr std::uint32_t bare_planes = 5;
 inline constexpr std::uint32_t mesh_planes = 11;
 inline constexpr std::uint32_t sums_header = 32;  // words
-inline constexpr int guard_passes = 5;
+inline constexpr int guard_passes = 10;           // at most
 
 struct MemberKernels {
   Kernel begin, substep, push, end;

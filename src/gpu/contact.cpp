@@ -19,7 +19,7 @@ namespace {
 // As in shaders/contact_state.wgsl and contact_sums.wgsl.
 constexpr std::uint64_t record_bytes = 16;
 constexpr std::uint64_t contact_planes = 7;
-constexpr std::uint64_t sum_planes = 3;
+constexpr std::uint64_t sum_planes = 4;
 constexpr std::uint32_t most_points = 1U << 25;
 
 // The start of the sums' header.
@@ -228,6 +228,7 @@ class Contacts final : public backend::ContactSolver {
     solve_ = make_kernel({contact_solve}, 128);
     if (!meets) return;
     search_ = make_kernel({contact_tree, contact_walk, contact_search}, 128);
+    pool_ = make_kernel({contact_pool}, 128);
     examine_ = make_kernel({contact_examine}, 128);
     for (int pass = 0; pass < guard_passes; ++pass)
       guards_[pass] = make_kernel({contact_guard}, 128, {passes_[pass].binding()});
@@ -268,8 +269,11 @@ class Contacts final : public backend::ContactSolver {
       run_over_list(solve_);
       for_vertices(&MemberKernels::push);
     }
-    for (int pass = 0; pass < guard_passes && scene_.job.meeting != 0; ++pass)
-      run_over_list(guards_[pass]);
+    if (scene_.job.meeting == 0) return;
+    // Thin cloth, which has more passes, also has longer chains of followers.
+    const std::size_t passes = std::min<std::size_t>(2 * scene_.job.passes - 1, guard_passes);
+    for (const Kernel& guard : std::span(guards_).first(passes)) run_over_list(guard);
+    run(pool_, scene_.job.points);
   }
 
   Queue& queue_;
@@ -284,7 +288,7 @@ class Contacts final : public backend::ContactSolver {
   Storage tables_, points_, sums_, bounds_, contacts_, candidates_;
   std::vector<std::pair<ClothGroup*, MemberKernels>> groups_;
   std::array<Kernel, 2> bound_, crown_;  // of the cloths' tree, and of the meshes'
-  Kernel skin_, search_, examine_, tangents_, bumps_, aim_, solve_;
+  Kernel skin_, search_, examine_, tangents_, bumps_, aim_, solve_, pool_;
   std::array<Kernel, guard_passes> guards_;
   std::shared_ptr<Books> books_ = std::make_shared<Books>();
   int frames_ = 0;

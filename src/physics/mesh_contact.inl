@@ -276,7 +276,7 @@ BILLOW_FORMULA Contact<T> bump_contact(Corners<T> x, Shares<T> shares, Shares<T>
       mul_add(margin, T(-0.75F), probe_tangent(shared_point(x, shares), tangent, time).tag);
   const Vec3<T> surface = tangent.velocity * h;
   const T parting =
-      mul_add(h, T(recovery_speed), max(dot(surface - travel, tangent.normal), T(0.0F)));
+      mul_add(h, T(recovery_speed), max(dot(surface - travel, tangent.normal), T(0.0F)) * T(0.4F));
   const T held_parting = select(gap > margin * T(-5.0F), h * T(recovery_speed), T(0.0F));
   const Mask<T> free = is_free(min(weights.a, min(weights.b, weights.c)));
   const T allowed = max(gap * T(0.5F), -select(free, parting, held_parting));

@@ -216,6 +216,8 @@ BILLOW_FORMULA Vec3<T> untangle(Vec3<T> p, Vec3<T> escapes, T weight, T h) {
 // would still come too near all take the travel of one of them, their leader, until no such pair is
 // left.
 
+inline constexpr float first_free_rank = 64;
+
 // The lowest rank, of 128, leads: held vertices, then those that a collider presses on, then the
 // slowest.
 template <class T>
@@ -224,7 +226,7 @@ BILLOW_FORMULA T guard_rank(Moving<T> vertex, Moving<T> unconfined, T weight) {
   const T speed = squared * inverse_sqrt(squared);
   const Vec3<T> pressed = vertex.velocity - unconfined.velocity;
   const T rank = floor(T(62.0F) * speed / (speed + T(0.5F))) +
-                 select(dot(pressed, pressed) > T(0.0F), T(1.0F), T(64.0F));
+                 select(dot(pressed, pressed) > T(0.0F), T(1.0F), T(first_free_rank));
   return select(is_free(weight), rank, T(0.0F));
 }
 
@@ -257,8 +259,30 @@ BILLOW_FORMULA Mask<T> may_come_too_near(T distance, Four<T> travels, T thicknes
 }
 
 template <class T>
-BILLOW_FORMULA Vec3<T> follow_leader(Vec3<T> velocity, Vec3<T> own_travel, Vec3<T> leader_travel,
-                                     T weight, const ClothStep<T>& step) {
-  const Vec3<T> change = (leader_travel - own_travel) * step.inverse_h;
-  return velocity + clamp(change, select(is_free(weight), T(fastest_vertex), T(0.0F)));
+BILLOW_FORMULA Moving<T> follow_leader(Moving<T> vertex, Vec3<T> own_travel,
+                                       Vec3<T> leader_travel) {
+  return {vertex.position, vertex.velocity, leader_travel - own_travel};
+}
+
+// What a vertex adds to its leader's pool: its momentum relative to the leader, and its mass as a
+// share of the leader's. Tags are inverse masses.
+template <class T>
+BILLOW_FORMULA Tagged<T> pool_share(Tagged<T> own_travel, Tagged<T> leader_travel) {
+  const T mass = min(max(leader_travel.tag / max(own_travel.tag, T(1e-20F)), T(0.01F)), T(100.0F));
+  return {(own_travel.vector - leader_travel.vector) * mass, mass};
+}
+
+// Only a leader that is held or supported can take up its followers' momentum, or a knot would
+// anchor falling cloth in the air. Behind a free one they travel alike, but go on with their mean
+// velocity. `joining` is follow_leader's result, and `following` the same after the colliders and
+// take_shift.
+template <class T>
+BILLOW_FORMULA Moving<T> keep_momentum(Moving<T> joining, Moving<T> following, Tagged<T> pool,
+                                       T leader_rank, const ClothStep<T>& step) {
+  const Vec3<T> change = mul_add(pool.vector, T(1.0F) / max(pool.tag, T(0.001F)), joining.shift);
+  const Vec3<T> velocity =
+      select(leader_rank < T(first_free_rank), following.velocity,
+             joining.velocity + clamp(change * step.inverse_h, T(fastest_vertex)));
+  return {mul_add(following.velocity - velocity, step.h, following.position), velocity,
+          following.shift};
 }

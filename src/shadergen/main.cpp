@@ -101,7 +101,8 @@ std::string cloth_formulas() {
          PRINT_FORMULA(contact_offset, drift, c) +
          PRINT_FORMULA(keep_near_goal, point, goal, offset, end, c) +
          PRINT_FORMULA(guard_rank, point, unconfined, weight) +
-         PRINT_FORMULA(follow_leader, velocity, own, leader, weight, c) +
+         PRINT_FORMULA(follow_leader, point, own, leader) +
+         PRINT_FORMULA(keep_momentum, joining, following, pool, leader_rank, c) +
          PRINT_FORMULA(untangle, p, escapes, weight, h) +
          PRINT_FORMULA(has_strayed, p, start, end, progress, slack) +
          PRINT_FORMULA(has_moved_on, p, velocity, seen_at, time, margin);
@@ -139,7 +140,7 @@ std::string contact_formulas() {
          PRINT_FORMULA(contact_mobility, contact, weights, loads) +
          PRINT_FORMULA(contact_impulse, contact, travel, mobility, impulse) +
          PRINT_FORMULA(may_come_too_near, gap, travels, thickness) +
-         PRINT_FORMULA(after_travels, x, travels) +
+         PRINT_FORMULA(after_travels, x, travels) + PRINT_FORMULA(pool_share, own, leader) +
          PRINT_FORMULA(comes_too_near, before, after, thickness) +
          PRINT_FORMULA(squared_reach, reach, last_distance, depth) +
          PRINT_FORMULA(nearness, p, face) +

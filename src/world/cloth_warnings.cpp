@@ -85,7 +85,8 @@ std::string doubt_place(const ClothDef& def, double size, const Surroundings& ar
   }
   if (!std::isfinite(gap) || gap <= 10 * std::max(size, 0.5)) return {};
   return "the cloth starts " + roughly(gap) + " m from the nearest collider; " +
-         suggest_scale(def.scale, gap > 300 ? 0.001 : 0.01) + ", and otherwise check translate";
+         (def.mesh ? suggest_scale(def.scale, gap > 300 ? 0.001 : 0.01) + ", and otherwise " : "") +
+         "check translate";
 }
 
 }  // namespace

@@ -16,6 +16,10 @@ namespace {
 constexpr double thinnest = 0.02;
 constexpr double thickest = 0.7;
 constexpr double slack = 0.125;
+// Cloth that keeps within its slack may go to sleep, so on a coarse mesh it must still be small.
+constexpr double most_slack = 0.005;  // m
+// With less, cloth may fall or drift too slowly to tell from rest.
+constexpr double least_gravity_for_sleep = 1;  // m/s²
 
 // Passes over the contacts. Cloth that is thin beside its cells has little room for error, and
 // would jam in knots with the fewest.
@@ -88,7 +92,7 @@ void ContactStage::gather(std::span<const Member> members, std::span<const Obsta
             ? std::clamp<double>(fabric.thickness, thinnest * spacing, thickest * spacing) / 2
             : 0);
     part.margin = fabric.thickness / 2;
-    part.slack = static_cast<float>(slack * spacing);
+    part.slack = static_cast<float>(std::min(slack * spacing, most_slack));
     part.root_friction = std::sqrt(fabric.friction);
     disturbed_ |= part != before;
     if (def.self_collision) {
@@ -166,12 +170,12 @@ bool ContactStage::is_quiet(std::span<const physics::Collider<float>> colliders)
   last_constants_.resize(members_.size());
   for (std::size_t i = 0; i < members_.size(); ++i) {
     const physics::ClothStep<float>& now = members_[i].cloth->constants();
-    // A new length of frame changes most constants, and no force. Without gravity, slow cloth
-    // drifts.
+    // A new length of frame changes most constants, and no force.
     const auto forces = [](const physics::ClothStep<float>& c) {
       return std::tie(c.gravity, c.wind, c.gust_turns);
     };
-    quiet &= forces(now) == forces(last_constants_[i]) && now.gravity != zero;
+    quiet &= forces(now) == forces(last_constants_[i]) &&
+             std::hypot(now.gravity.x, now.gravity.y, now.gravity.z) >= least_gravity_for_sleep;
     last_constants_[i] = now;
   }
   return quiet;

@@ -18,7 +18,7 @@ target_compile_options(test-cli PRIVATE -O0)
 
 # Other people's meshes, which are not part of the project. Without them, ctest reports a skip.
 set(BILLOW_CORPUS ${PROJECT_SOURCE_DIR}/../shared/corpus CACHE PATH "Meshes to test with")
-add_executable(test-corpus corpus_test.cpp program.cpp)
+add_executable(test-corpus corpus_test.cpp corpus_contact_test.cpp program.cpp)
 target_link_libraries(test-corpus PRIVATE
   billow_test_support billow::io nlohmann_json::nlohmann_json reproc++)
 target_compile_definitions(test-corpus PRIVATE

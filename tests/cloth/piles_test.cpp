@@ -115,6 +115,24 @@ TEST_CASE("a sheet that is crumpled in free flight keeps its momentum") {
   }
 }
 
+TEST_CASE("a sheet that has folded over a sphere goes on falling") {
+  for (const TestBackend& backend : backends()) {
+    if (is_slow(backend)) continue;
+    INFO(backend.name);
+    World world(std::vector<BodyDef>{ClothDef{.sheet_size = {1.6F, 1.6F},
+                                              .translate = {0.5F, 0.4F, 0.1F},
+                                              .fabric = FabricPreset::denim},
+                                     ColliderDef{.shape = Shape::sphere}},
+                backend.options);
+    const auto height = [&] { return centroid(world.positions(world.bodies()[0]))[1]; };
+    world.step(frame_time, 180);
+    const double before = height();
+    world.step(frame_time, 60);
+    // Even spread flat, denim sinks through the air at 2.3 m/s.
+    CHECK(before - height() > 2.3);
+  }
+}
+
 TEST_CASE("a twisted towel gives the same bits every time, and does not cross") {
   ClothDef towel{.sheet_size = {0.44F, 1},
                  .sheet_vertices = {9, 19},

@@ -28,6 +28,9 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
       state[header_at(slot, MOTION + 1u)].w = 1.0;
     }
   }
+  if (atomicLoad(&sums[sum_at(POOL, own) + 3u]) != 0u) {
+    clear_words(sum_at(POOL, own));
+  }
   let leader = (u32(guard_rank(point, take_shift(pushed, p.xyz, p.w, c), p.w)) << POINT_BITS) | own;
   atomicStore(&sums[sum_at(LINKS, own)], leader);
   atomicStore(&sums[sum_at(LINKS, own) + 1u], leader);

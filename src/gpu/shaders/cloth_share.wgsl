@@ -1,21 +1,26 @@
 // Ends a member's substep or, if ENDS is 0, begins its frame. Either way it shows the contact solver
 // where the next substep starts.
 
-@group(0) @binding(3) var<uniform> meet: ContactJob;
-@group(0) @binding(4) var<storage, read_write> points: array<vec4f>;
-@group(0) @binding(5) var<storage, read_write> sums: array<atomic<u32>>;
+@group(0) @binding(4) var<uniform> meet: ContactJob;
+@group(0) @binding(5) var<storage, read_write> points: array<vec4f>;
+@group(0) @binding(6) var<storage, read_write> sums: array<atomic<u32>>;
 
 fn end_substep(slot: u32, vertex: u32, own: u32, start: vec4f, v: vec4f, c: ClothStep) -> Moving {
-  var velocity = v.xyz;
-  let leader = point_of(min(atomicLoad(&sums[sum_at(LINKS, own)]), atomicLoad(&sums[sum_at(LINKS, own) + 1u])));
+  var point = Moving(start.xyz, v.xyz, vec3f());
   if (header(SOLVED) != 0u) {
     atomicStore(&sums[sum_at(PUSH, own) + 3u], 0u);
-    if (leader != own) {
-      velocity = follow_leader(velocity, points[point_at(TRAVEL, own)].xyz,
-                               points[point_at(TRAVEL, leader)].xyz, start.w, c);
+    let leader = leader_of(own);
+    let pool_at = sum_at(POOL, point_of(leader));
+    let mass = f32(atomicLoad(&sums[pool_at + 3u])) * SHARE_UNIT;
+    if (point_of(leader) != own || mass > 1.0) {
+      let joining = follow_leader(point, points[point_at(TRAVEL, own)].xyz, points[point_at(TRAVEL, point_of(leader))].xyz);
+      let following = take_shift(confine(joining, slot, vertex, v.w, 0.0, c), start.xyz, start.w, c);
+      point = keep_momentum(joining, following, Tagged(summed_vector(pool_at) * PUSH_UNIT, mass),
+                            f32(leader >> POINT_BITS), c);
     }
   }
-  var p = position_after(start.xyz, velocity, c.h);
+  var velocity = point.velocity;
+  var p = position_after(point.position, velocity, c.h);
   if (header(CROSSINGS) != 0u) {
     p = untangle(p, summed_vector(sum_at(ESCAPE, own)) * SHARE_UNIT, start.w, c.h);
   }
@@ -39,7 +44,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     return;
   }
   let c = cloths[slot];
-  let own = 16u * u32(c.member.first_block) + vertex;
+  let own = point_for(vertex, c);
   let start = state[state_at(slot, POSITION, vertex)];
   let v = state[state_at(slot, VELOCITY, vertex)];
   if (ENDS == 0) {
@@ -60,7 +65,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     point = end_substep(slot, vertex, own, start, v, c);
   }
   let taken = u32(v.w) + u32(ENDS);
-  let p = point.position + contact_offset(state[header_at(slot, DRIFT)].xyz, c);
+  let p = point.position + offset_of(slot, c);
   points[point_at(POINT, own)] = vec4f(p, start.w * c.member.lightness);
   if (own == 0u) {
     atomicStore(&sums[TAKEN], taken);

@@ -24,10 +24,11 @@ const SOLVED = 18u;   // 1 if any contact took part in this substep
 const ASLEEP = 19u;
 const GUARDING = 20u;  // a flag for each pass of the guard, which is set if it must run
 
-// Then three planes with four words for each point.
+// Then four planes with four words for each point.
 const PUSH = 0u;    // x, y, z and the load
 const ESCAPE = 1u;  // x, y, z, and 1 if it is tangled
 const LINKS = 2u;   // its leader twice, by the parity of the guard's pass; its nearest triangle
+const POOL = 3u;    // of a leader: the sum of pool_share
 
 const PUSH_UNIT = 0x1p-30f;  // m
 const SHARE_UNIT = 0x1p-14f;
@@ -69,6 +70,10 @@ fn clear_words(at: u32) {
   atomicStore(&sums[at + 1u], 0u);
   atomicStore(&sums[at + 2u], 0u);
   atomicStore(&sums[at + 3u], 0u);
+}
+
+fn leader_of(point: u32) -> u32 {
+  return min(atomicLoad(&sums[sum_at(LINKS, point)]), atomicLoad(&sums[sum_at(LINKS, point) + 1u]));
 }
 
 fn point_of(leader: u32) -> u32 {
