@@ -151,9 +151,9 @@ target_link_libraries(billow_core PRIVATE hwy::hwy)
 # the formulas use.
 set(skipped_targets HWY_ALL_SVE HWY_RVV HWY_SSSE3 HWY_SSE4 HWY_AVX3_DL HWY_AVX3_ZEN4 HWY_AVX3_SPR
   HWY_AVX10_2 HWY_NEON_BF16)
-# Each target takes minutes to instrument. The widest and the narrowest cover the layouts.
+# Each target takes minutes to instrument, and all run the same code.
 if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
-  list(APPEND skipped_targets HWY_AVX2)
+  target_compile_definitions(billow_core PRIVATE HWY_COMPILE_ONLY_STATIC)
 endif()
 list(JOIN skipped_targets "|" skipped_targets)
 target_compile_definitions(billow_core PRIVATE "HWY_DISABLED_TARGETS=(${skipped_targets})")

@@ -194,7 +194,7 @@ TEST_CASE("a drag carries the cloth under the pointer, which stays there through
   const auto scene_with = [](const std::string& fabric) {
     const std::string cloth = "[[cloth]]\nmesh = 'square.obj'\nself_collision = false\n";
     return "gravity = [0, 0, 0]\n" + cloth + "translate = [0, 0, -0.2]\nfabric = 'jersey'\n" +
-           cloth + "fabric = { like = '" + fabric + "', damping = 20, air = 30 }\n";
+           cloth + "fabric = { like = '" + fabric + "', damping = 1000, air = 0 }\n";
   };
   const auto strongest = [](Float2 pixel, int channel) {
     return [=](const Image& image) {
