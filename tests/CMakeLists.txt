@@ -12,6 +12,8 @@ target_compile_definitions(billow_test_support PUBLIC
 function(billow_test name)
   add_executable(test-${name} ${ARGN})
   target_link_libraries(test-${name} PRIVATE billow_test_support)
+  # Instrumented, a test takes longer to optimize than to run.
+  target_compile_options(test-${name} PRIVATE $<$<CONFIG:Sanitize>:-O0>)
   add_test(NAME ${name} COMMAND test-${name})
 endfunction()
 

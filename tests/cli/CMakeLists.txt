@@ -16,6 +16,11 @@ add_dependencies(test-cli billow)
 # The tests' own code takes longer to optimize than to run.
 target_compile_options(test-cli PRIVATE -O0)
 
+# What follows takes minutes under the sanitizers.
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  return()
+endif()
+
 # Other people's meshes, which are not part of the project. Without them, ctest reports a skip.
 set(BILLOW_CORPUS ${PROJECT_SOURCE_DIR}/../shared/corpus CACHE PATH "Meshes to test with")
 add_executable(test-corpus corpus_test.cpp corpus_contact_test.cpp program.cpp)

@@ -9,8 +9,8 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)
   billow_test(piles piles_test.cpp)
   billow_test(validation validation_test.cpp)
   target_link_libraries(test-validation PRIVATE billow_cloth_experiments)
-endif()
 
-# Draws the plots of docs/validation.md. Having its own main, it leaves doctest's in the archive.
-add_executable(billow-plots plots.cpp)
-target_link_libraries(billow-plots PRIVATE billow_cloth_experiments)
+  # Draws the plots of docs/validation.md. Having its own main, it leaves doctest's in the archive.
+  add_executable(billow-plots plots.cpp)
+  target_link_libraries(billow-plots PRIVATE billow_cloth_experiments)
+endif()
