@@ -184,12 +184,14 @@ class SkeletonReader {
         const int i = document_.skins[index].joints[k];
         const Affine inverse_bind = product(inverse_binds_[index][k], *unbind);
         // A joint has one bind matrix, so a skin that binds it in another pose gets a child of it.
-        binding.joints.push_back(
-            nearly_identity(product(placed_[i].world, inverse_bind))
-                ? static_cast<std::uint16_t>(placed_[i].rank)
-                : add_joint(rig, {.name = names.take(given[i]),
-                                  .parent = placed_[i].rank,
-                                  .inverse_bind = floats_of(inverse_bind, i)}));
+        auto joint = static_cast<std::uint16_t>(placed_[i].rank);
+        if (!nearly_identity(product(placed_[i].world, inverse_bind))) {
+          const Matrix matrix = floats_of(inverse_bind, i);
+          joint = add_joint(
+              rig,
+              {.name = names.take(given[i]), .parent = placed_[i].rank, .inverse_bind = matrix});
+        }
+        binding.joints.push_back(joint);
       }
     }
     rig.clips = read_clips(file_, skeleton_);
