@@ -6,7 +6,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_compile_options(-fwasm-exceptions -msimd128 -Wall -Wextra -Wno-missing-field-initializers)
-add_link_options(-fwasm-exceptions -Wno-version-check)
+# Emscripten compiles each of its libraries on first use, so all three programs ask for the same few.
+add_link_options(-fwasm-exceptions -Wno-version-check -sAUTO_NATIVE_LIBRARIES=0 -sMALLOC=emmalloc)
 
 # Highway's package is 64-bit. With one vector target, its headers are enough.
 add_library(hwy::hwy INTERFACE IMPORTED)
@@ -14,6 +15,7 @@ target_include_directories(hwy::hwy INTERFACE ${HIGHWAY_INCLUDE_DIR})
 
 set(BILLOW_WEBGPU OFF)
 set(BILLOW_THREADS OFF)
+set(BILLOW_UNITY ON)
 set(BILLOW_EMBED_FILTER ${CMAKE_CURRENT_SOURCE_DIR}/scripts/shrink-wgsl.js)
 add_subdirectory(.. core)
 
@@ -46,7 +48,7 @@ add_executable(billow
   engine/vertices.cpp
   engine/viewer_exports.cpp
   engine/world_exports.cpp)
-set_target_properties(billow PROPERTIES SUFFIX .wasm)
+set_target_properties(billow PROPERTIES SUFFIX .wasm UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 billow_embed(billow billow::web::shaders engine/cloth_shading.wgsl engine/lattice_shading.wgsl
   engine/sprite_streams.wgsl)
 target_link_libraries(billow PRIVATE billow_internal)
@@ -57,13 +59,13 @@ target_link_options(billow PRIVATE --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_G
 foreach(target billow billow_core)
   get_target_property(folder ${target} SOURCE_DIR)
   get_target_property(sources ${target} SOURCES)
-  list(FILTER sources EXCLUDE REGEX "^cpu/|vertices\\.cpp|view_meshes\\.cpp|sprite")
+  list(FILTER sources INCLUDE REGEX "^cpu/|vertices\\.cpp|view_meshes\\.cpp|sprite")
   list(TRANSFORM sources PREPEND ${folder}/ REGEX "^[^/]")
-  set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS -Oz)
+  set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS -O3)
   # Not when linking too, which would have Emscripten build its libraries a second time.
-  target_compile_options(${target} PRIVATE -flto)
+  target_compile_options(${target} PRIVATE -Oz -flto)
 endforeach()
-target_link_options(billow PRIVATE -Oz -sMALLOC=emmalloc)
+target_link_options(billow PRIVATE -Oz)
 
 # The linker's own output, with mangled names, is cut into a core and the GPU back end.
 target_link_options(billow PRIVATE --oformat=bare -Wno-experimental --profiling-funcs

@@ -21,9 +21,11 @@ eslint --max-warnings 0 "$@" . || status=1
 for folder in ../bench/peers ../examples/node; do
   (cd "$folder" && eslint --config "$root/web/eslint.config.js" --max-warnings 0 "$@" .) || status=1
 done
-# Clang is told what em++ adds of its own accord.
+# The engine is checked as it is compiled, most of it as one file. Clang is told what em++ adds of
+# its own accord.
 use_environment lint
-printf '%s\0' engine/*.cpp | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$root/build/web" \
+sed -n 's,^ *"file": "\(.*\(/web/engine\|/billow.dir\)/.*\)"\,$,\1,p' "$root/build/web/compile_commands.json" |
+  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy --quiet -p "$root/build/web" \
   --extra-arg=--target=wasm32-unknown-emscripten --extra-arg="--sysroot=$EM_CACHE/sysroot" \
   --extra-arg="-isystem$EM_CACHE/sysroot/include/compat" || status=1
 exit "$status"
