@@ -28,13 +28,13 @@ for (const file of bundles) {
     external: ['./billow-loaders.js'],
     makeAbsoluteExternalsRelative: false,
     moduleTypes: { '.css': 'text', '.html': 'text' },
-    // three.js warns when it finds this mark of another copy. These share nothing with a page's.
+    // three.js warns when it finds these marks of another copy. These share nothing with a page's.
     plugins: [
       {
         name: 'private-three',
         transform: {
-          filter: { id: /three\.core\.js$/ },
-          handler: (code) => code.replaceAll('window.__THREE__', '({}).revision'),
+          filter: { id: /node_modules\/three\//, code: 'window.__THREE_' },
+          handler: (code) => code.replaceAll(/window\.__THREE(_NODES)?__/g, '({}).mark'),
         },
       },
     ],

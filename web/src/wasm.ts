@@ -247,7 +247,10 @@ const valueImports = {
 };
 
 async function compile(packed: string): Promise<WebAssembly.Module> {
-  const zipped = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+  const letters = atob(packed);
+  const zipped = new Uint8Array(letters.length);
+  // A loop, since Uint8Array.from would take longer than all the rest of loading.
+  for (let i = 0; i < zipped.length; ++i) zipped[i] = letters.charCodeAt(i);
   const unpacked = new Blob([zipped]).stream().pipeThrough(new DecompressionStream('gzip'));
   return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
 }
