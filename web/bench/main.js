@@ -8,7 +8,7 @@ import { createWorld } from 'billow-physics';
 
 import { playJolt } from '../../bench/peers/jolt.js';
 import { readScene } from '../scripts/scenes.js';
-import { launch, root, serve, withPage } from '../tests/support/browser.js';
+import { launch, openTab, root, serve, visit } from '../tests/support/browser.js';
 import { addView, waitForSteps } from '../tests/support/view.js';
 import { cheapest, playBillow, playSkirt, timeSkirt } from './cloth.js';
 import { billowFountain, fill, quarksFountain } from './fountain.js';
@@ -330,11 +330,8 @@ async function elementAllocation(page, backend) {
 }
 
 const [browser, server] = await Promise.all([launch('webgpu'), serve(root)]);
-const open = (name, use) =>
-  withPage(browser, { viewport: { width: 200, height: 200 } }, async (page) => {
-    await page.goto(`${server.url}web/tests/pages/${name}.html`);
-    return use(page);
-  });
+const tab = await openTab(browser, { viewport: { width: 200, height: 200 } });
+const open = (name, use) => visit(tab, `${server.url}web/tests/pages/${name}.html`, use);
 try {
   console.log(`Chromium ${browser.version()}, Node ${process.versions.node}`);
   await open('plain', speed);

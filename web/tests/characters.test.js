@@ -4,13 +4,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 
-import { createWorld } from 'billow-physics';
 import { ClothMesh, ColliderMesh, ObjectCollider } from 'billow-physics/three';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 import { find, look, root, useBrowser } from './support/browser.js';
-import { dressColumn } from './support/character.js';
+import { near, worldFor } from './support/checks.js';
+import { checkColumn, checkStart, countStart, dressColumn } from './support/character.js';
 import { addView, blank, waitForFrames, waitForSteps } from './support/view.js';
 
 const rogue = join(root, '../shared/corpus/characters/Rogue_cape.glb');
@@ -24,23 +24,6 @@ const flap = {
   bones: [{ name: 'near' }, { name: 'far', parent: 0, position: [0, 0, 1] }],
 };
 const shift = (x, y, z) => new THREE.Matrix4().makeTranslation(x, y, z).elements;
-
-function near(actual, expected, tolerance) {
-  assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not near ${expected}`);
-}
-
-async function worldFor(t) {
-  const world = await createWorld();
-  t.after(() => world.dispose());
-  return world;
-}
-
-function checkColumn({ pins, collider, swing, hidden }) {
-  assert.ok(pins < 1e-5, `pins are ${pins} m off`);
-  assert.ok(collider < 1e-5, `the collider is ${collider} m off`);
-  assert.ok(swing > 0.01 && swing < 0.6, `the cloth swung ${swing} m`);
-  assert.ok(hidden);
-}
 
 describe('from arrays', () => {
   test('a posed bone carries its pins and its skin, and a teleport takes cloth along', async (t) => {
@@ -67,6 +50,8 @@ describe('from arrays', () => {
     const after = await cloth.positions();
     before.forEach((x, i) => near(after[i], x + (i % 3 === 0 ? 100 : 0), 2e-5));
   });
+
+  test('contacts at the start are counted', async () => checkStart(await countStart('cpu')));
 
   test('bad skins, poses and names are refused by name', async (t) => {
     const world = await worldFor(t);
@@ -178,49 +163,8 @@ describe('from three.js objects', () => {
 const grey = (r, g, b) => r > 50 && b > r + 10 && b < 2 * r;
 const cream = (r, g, b) => r > 100 && r > g && g > b;
 
-async function countStart(backend) {
-  const { BoxGeometry } = await import('three');
-  const world = await (
-    await import('billow-physics')
-  ).createWorld({ backend, device: globalThis.testDevice });
-  const { attributes, index } = new BoxGeometry(0.1, 0.1, 0.1).translate(0.51, 0.01, 0.52);
-  const mesh = { positions: attributes.position.array, triangles: index.array };
-  world.add('collider', { shape: 'mesh', mesh });
-  const sheet = { sheet_vertices: [2, 2], gravity: [0, 0, 0], substeps: 2 };
-  world.add('cloth', sheet);
-  world.add('cloth', { ...sheet, scale: 0.5, rotate: [90, 0, 0], translate: [0, 0.1, 0.17] });
-  world.step(1 / 60);
-  const report = await world.contacts();
-  world.dispose();
-  return report;
-}
-
-function testBrowser(graphics, backend) {
-  const open = useBrowser(graphics);
-
-  test('contacts are counted, and A1: pins do not lag', () =>
-    open('web/tests/pages/plain.html', {}, async (page) => {
-      // One device, so that the shaders compile once.
-      await page.evaluate(async () => {
-        globalThis.testDevice = (await (await import('billow-physics')).openDevice()) ?? undefined;
-      });
-      const { startCrossings, startSunken, warnings } = await page.evaluate(countStart, backend);
-      // Three edges of the small sheet pass through the large one, whose diagonal passes through it.
-      assert.equal(startCrossings, 4);
-      assert.equal(startSunken, 1);
-      assert.match(warnings.join(), /through cloth.*1 vertex lies inside/);
-
-      checkColumn(await page.evaluate(dressColumn, { backend, bindMode: 'attached', frames: 4 }));
-    }));
-  return open;
-}
-
-describe('with WebGPU', () => {
-  testBrowser('webgpu', 'gpu');
-});
-
 describe('without WebGPU', () => {
-  const open = testBrowser('webgl', 'cpu');
+  const open = useBrowser('webgl');
 
   test('the figure walks in its skirt', () =>
     open(blank, { viewport: { width: 240, height: 320 } }, async (page) => {

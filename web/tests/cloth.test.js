@@ -1,29 +1,20 @@
-// Cloth and colliders: in Node, on WebGPU, in three.js and in the element.
+// Cloth and colliders: in Node, in three.js and in the element.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 
-import { BillowError, createWorld } from 'billow-physics';
+import { BillowError } from 'billow-physics';
 import { ClothMesh, ColliderMesh } from 'billow-physics/three';
 import { BoxGeometry, BufferGeometry, PlaneGeometry } from 'three';
 
-import { eventually, find, look, useBrowser } from './support/browser.js';
+import { find, look, useBrowser } from './support/browser.js';
+import { near, worldFor } from './support/checks.js';
 import { hangStrip } from './support/cloth.js';
+import { checkGeometry, dragFlag, red } from './support/drawn-cloth.js';
 import { spyOnGraphics } from './support/spy.js';
-import { addView, blank, findView, front, positions, waitForFrames } from './support/view.js';
+import { blank, findView, front } from './support/view.js';
 
 const plain = 'web/tests/pages/plain.html';
 const square = { positions: [0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 1], triangles: [0, 2, 1, 1, 2, 3] };
-const red = (r, g, b) => r > 90 && g < 0.5 * r && b < 0.5 * r;
-
-function near(actual, expected, tolerance, what = '') {
-  assert.ok(Math.abs(actual - expected) <= tolerance, `${what} ${actual} is not near ${expected}`);
-}
-
-async function worldFor(t) {
-  const world = await createWorld();
-  t.after(() => world.dispose());
-  return world;
-}
 
 describe('in Node', () => {
   test('a hanging strip lengthens by ρgL²/2K', async () => {
@@ -107,172 +98,18 @@ describe('in Node', () => {
   });
 });
 
-/** The last of four cloths of one mesh, which share buffers on the GPU, with a ball, wind and a grab. */
-async function playShared(backend) {
-  const { createWorld } = await import('billow-physics');
-  const world = await createWorld({ backend, device: globalThis.testDevice });
-  const sheet = { sheet_size: [0.5, 0.5], sheet_vertices: [9, 9], pins: [0, 8], fabric: 'denim' };
-  const cloths = [0, 1, 2, 3].map((x) =>
-    world.add('cloth', { ...sheet, translate: [3 - x, 0, 0], wind: [1, 0, 0], substeps: 8 }),
-  );
-  const last = cloths.at(-1);
-  world.add('collider', { shape: 'sphere', center: [0, -0.2, 0], radius: 0.15 });
-  last.grab(80, 0.25, 0.05, 0.2);
-  world.step(1 / 60, 12);
-
-  // What a renderer would be given.
-  last.vertices.update();
-  const streams = [];
-  for (const stream of [0, 1]) {
-    const buffer = last.vertices.buffer(stream);
-    const copy = (bytes) => [...new Float32Array(bytes)];
-    streams.push(
-      buffer
-        ? await world.link.read(buffer, 0, buffer.size, copy)
-        : [...last.vertices.array(stream)],
-    );
-  }
-  const read = await Promise.all([last.positions(), last.normals(), last.strains()]);
-  world.dispose();
-  return [...read.map((numbers) => [...numbers]), ...streams];
-}
-
-// A square of 2 m that hangs from its top edge before a wall, at 40 px a metre. Its texture is red
-// for u below a half and blue above. It has no index, and its attributes are interleaved.
-async function hangGeometry(kind) {
-  const THREE = await import(kind === 'classic' ? 'three' : 'three/webgpu');
-  const { ClothMesh, createWorld } = await import('billow-physics/three');
-  const renderer =
-    kind === 'classic'
-      ? new THREE.WebGLRenderer()
-      : new THREE.WebGPURenderer({ forceWebGL: kind === 'fallback' });
-  renderer.setSize(innerWidth, innerHeight);
-  renderer.shadowMap.enabled = true;
-  document.body.append(renderer.domElement);
-
-  const { position, uv } = new THREE.PlaneGeometry(2, 2, 4, 4).toNonIndexed().attributes;
-  const rows = Array.from({ length: uv.count }, (_, i) => [
-    ...uv.array.subarray(2 * i, 2 * i + 2),
-    ...position.array.subarray(3 * i, 3 * i + 3),
-  ]);
-  const data = new THREE.InterleavedBuffer(new Float32Array(rows.flat()), 5);
-  const geometry = new THREE.BufferGeometry()
-    .setAttribute('uv', new THREE.InterleavedBufferAttribute(data, 2, 0))
-    .setAttribute('position', new THREE.InterleavedBufferAttribute(data, 3, 2));
-  const map = new THREE.DataTexture(new Uint8Array([255, 0, 0, 255, 0, 0, 255, 255]), 2, 1);
-  map.needsUpdate = true;
-
-  const world = await createWorld(renderer);
-  const material = new THREE.MeshLambertMaterial({ map, side: THREE.DoubleSide });
-  const cloth = new ClothMesh(world, geometry, material, { pin_region: [-1, 1, 0, 1, 1, 0] });
-  cloth.castShadow = true;
-
-  const wall = new THREE.Mesh(
-    new THREE.PlaneGeometry(20, 20).translate(0, 0, -2),
-    new THREE.MeshLambertMaterial({ color: 'lime' }),
-  );
-  wall.receiveShadow = true;
-  const light = new THREE.DirectionalLight('white', 3);
-  light.position.set(-4, 0, 4);
-  light.castShadow = true;
-  const scene = new THREE.Scene().add(cloth, wall, light);
-  const camera = new THREE.OrthographicCamera(-4, 4, 3, -3).translateZ(5);
-  cloth.body.set({ pin_velocity: [0, -3, 0] });
-  for (let i = 0; i < 2; ++i) {
-    world.step(1 / 60, 10);
-    await new Promise(requestAnimationFrame);
-    renderer.render(scene, camera);
-  }
-  const readBytes = spy.readBytes;
-  const ys = (await cloth.body.positions()).filter((_, i) => i % 3 === 1);
-  return { backend: world.backend, readBytes, top: Math.max(...ys), bottom: Math.min(...ys) };
-}
-
-function testGeometry(open, kind, expected) {
-  test(`a geometry becomes cloth: ${kind} renderer`, () =>
-    open(
-      plain,
-      { viewport: { width: 320, height: 240 }, scripts: [spyOnGraphics] },
-      async (page) => {
-        const { backend, readBytes, top, bottom } = await page.evaluate(hangGeometry, kind);
-        assert.equal(backend, expected);
-        assert.ok(readBytes <= 32, 'only the counts of contacts are read back');
-        near(top, 0, 0.01);
-        const picture = await look(page, `three-cloth-${kind}`);
-        const middle = 120 - 20 * (top + bottom);
-        for (const [what, colour, x] of [
-          ['red', red, 140],
-          ['blue', (r, g, b) => red(b, g, r), 180],
-          ['shadow', (r, g, b) => r + g + b < 60, 240],
-        ]) {
-          const found = find(picture, colour);
-          near(found.x, x, 4, what);
-          near(found.y, middle, 4, what);
-        }
-      },
-    ));
-}
-
-function testView(open, graphics) {
-  test('the flag is dragged by a ray, and its heat map shows the pull', () =>
-    open(blank, { viewport: { width: 240, height: 240 } }, async (page) => {
-      const settings = 'sheet_vertices=[7,5]&wind=[0,0,0]&gravity=[0,0,0]&stretch=30&substeps=6';
-      // The test above has contact, whose shaders take a software adapter long to compile.
-      const apart = graphics === 'webgpu' ? '&self_collision=false' : '';
-      await addView(page, { scene: 'flag', bare: '', settings: settings + apart });
-      await waitForFrames(page, 2);
-      const flag = find(await look(page), red);
-      assert.ok(flag.count > 1500);
-      const before = await positions(page);
-      await page.evaluate(() => view.toggleAttribute('strain'));
-      await waitForFrames(page, 2);
-      assert.equal(find(await look(page), red).count, 0, 'nothing is strained');
-
-      await page.mouse.move(flag.x, flag.y);
-      await page.mouse.down();
-      await page.mouse.move(flag.x + 40, flag.y + 40);
-      await eventually(async () => {
-        // The middle vertex, which is under the pointer.
-        assert.ok((await positions(page))[3 * 17 + 1] < before[3 * 17 + 1] - 0.1);
-        assert.ok(find(await look(page, `strain-${graphics}`), red).count > 50);
-      });
-    }));
-}
-
-describe('with WebGPU', () => {
-  const open = useBrowser('webgpu');
-
-  test('cloth agrees with WebAssembly, and with ρgL²/2K', () =>
-    open(plain, {}, async (page) => {
-      await page.evaluate(async () => {
-        globalThis.testDevice = await (await import('billow-physics')).openDevice();
-      });
-      const cpu = await page.evaluate(playShared, 'cpu');
-      const gpu = await page.evaluate(playShared, 'gpu');
-      near(cpu[0][3 * 80 + 1], 0.05, 1e-5, 'the grab');
-      const tolerances = {
-        positions: 5e-4,
-        normals: 0.01,
-        strains: 1e-3,
-        places: 0.02,
-        surface: 0.01,
-      };
-      for (const [i, [what, tolerance]] of Object.entries(tolerances).entries()) {
-        assert.equal(gpu[i].length, cpu[i].length);
-        cpu[i].forEach((number, at) => near(gpu[i][at], number, tolerance, what));
-      }
-      near(await page.evaluate(hangStrip, { backend: 'gpu' }), 1, 0.05);
-    }));
-
-  testGeometry(open, 'webgpu', 'gpu');
-  testView(open, 'webgpu');
-});
-
 describe('without WebGPU', () => {
   const open = useBrowser('webgl');
-  testGeometry(open, 'fallback', 'cpu');
-  testGeometry(open, 'classic', 'cpu');
-  testView(open, 'webgl');
+
+  for (const kind of ['fallback', 'classic']) {
+    test(`a geometry becomes cloth: ${kind} renderer`, () =>
+      open(plain, { viewport: { width: 320, height: 240 }, scripts: [spyOnGraphics] }, (page) =>
+        checkGeometry(page, kind, 'cpu'),
+      ));
+  }
+
+  test('the flag is dragged by a ray, and its heat map shows the pull', () =>
+    open(blank, { viewport: { width: 240, height: 240 } }, (page) => dragFlag(page, 'webgl')));
 
   test('the demo page shows each cloth scene, and its panel reaches every cloth', () =>
     open(front, { reducedMotion: 'reduce' }, async (page) => {

@@ -5,14 +5,9 @@ import { test } from 'node:test';
 
 import { BillowError, createWorld, kinds, version } from 'billow-physics';
 
+import { worldFor } from './support/checks.js';
 import { churn } from './support/churn.js';
 import { assertConforms, runScene, scenes } from './support/conformance.js';
-
-async function worldFor(t) {
-  const world = await createWorld();
-  t.after(() => world.dispose());
-  return world;
-}
 
 function refusal(key, message, kind = 'bad_input') {
   return (error) => {

@@ -8,12 +8,12 @@ import { after, before, test } from 'node:test';
 
 import { build, createLogger, createServer } from 'vite';
 
-import { find, launch, look, root, serve, withPage } from './support/browser.js';
+import { find, launch, look, openTab, root, serve, visit } from './support/browser.js';
 
 const web = join(root, 'web');
 const project = mkdtempSync(join(tmpdir(), 'billow-project-'));
 const run = (program, ...args) => execFileSync(program, args, { cwd: project, encoding: 'utf8' });
-let browser;
+let browser, page;
 
 before(async () => {
   cpSync(join(import.meta.dirname, 'project'), project, { recursive: true });
@@ -23,6 +23,7 @@ before(async () => {
     symlinkSync(join(web, 'node_modules', name), join(project, 'node_modules', name));
   }
   browser = await launch('webgl');
+  page = await openTab(browser);
 });
 
 after(async () => {
@@ -31,8 +32,7 @@ after(async () => {
 });
 
 function checkPage(url) {
-  return withPage(browser, {}, async (page) => {
-    await page.goto(url);
+  return visit(page, url, async () => {
     await page.waitForFunction(() => document.title === 'drawn');
     const picture = await look(page, 'vite');
     assert.ok(find(picture, (r, g, b) => r > 150 && g + b < 100).count > 1000, 'the mesh');

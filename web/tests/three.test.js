@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 
 import { find, look, useBrowser } from './support/browser.js';
+import { near } from './support/checks.js';
 import { imitatePhone, spyOnGraphics } from './support/spy.js';
 
 const viewport = { width: 320, height: 240 };
@@ -57,10 +58,6 @@ async function survey(page, name) {
     shadow: find(picture, (r, g, b) => r + g + b < 60),
     dust: find(picture, (r, g, b) => b > 200 && r + g < 100),
   };
-}
-
-function near(actual, expected, tolerance) {
-  assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not near ${expected}`);
 }
 
 // The camera shows 40 px a unit, and the light throws the shadow 2 units to the right.

@@ -240,9 +240,13 @@ describe('without WebGPU', () => {
       await page.getByText('started again on the CPU').waitFor(passing);
       assert.ok((await findBody(page)).bottom > 180);
     }));
+});
+
+describe('on a touch screen', () => {
+  const open = useBrowser('webgl', { hasTouch: true });
 
   test('a finger drags, two pinch, and the wheel zooms', () =>
-    open(blank, { viewport, hasTouch: true }, async (page) => {
+    open(blank, { viewport }, async (page) => {
       await addView(page, still);
       const start = await findBody(page);
       const touch = await fingers(page);
@@ -267,7 +271,7 @@ describe('without WebGPU', () => {
     }));
 
   test("the controls fit a phone's screen", () =>
-    open(demo, { viewport: { width: 340, height: 640 }, hasTouch: true }, async (page) => {
+    open(demo, { viewport: { width: 340, height: 640 } }, async (page) => {
       await findView(page);
       await page.getByLabel('Settings').tap();
       for (const part of ['#scenes', '#tools', '#readout', '#panel']) {

@@ -13,6 +13,8 @@ export const root = join(import.meta.dirname, '../../..');
 // Far above any wait that succeeds, even on a loaded machine.
 const patience = 120_000; // ms
 
+const usualViewport = { width: 640, height: 420 };
+
 const quietFlags = ['--disable-quic', '--disable-background-networking'];
 const flags = {
   // A software adapter. With the first flag alone, drawing loses the device.
@@ -58,38 +60,55 @@ export async function serve(folder) {
 // What Chromium says of the machine, and not of the page.
 const aboutTheMachine = /No available adapters|GPU stall due to ReadPixels/;
 
-/** Gives a group of tests a browser, and a server of the repository's files. */
-export function useBrowser(graphics) {
-  const site = {};
+/**
+ * Gives a group of tests a browser, and a server of the repository's files. The tests take turns in
+ * one tab, since opening one costs more than most of them do.
+ */
+export function useBrowser(graphics, tabOptions = {}) {
+  let browser, server, page;
   before(async () => {
-    [site.browser, site.server] = await Promise.all([launch(graphics), serve(root)]);
+    [browser, server] = await Promise.all([launch(graphics), serve(root)]);
+    page = await openTab(browser, tabOptions);
   });
-  after(() => Promise.all([site.browser?.close(), site.server?.close()]));
+  after(() => Promise.all([browser?.close(), server?.close()]));
   // Opens `path`, after adding the init scripts in `scripts`.
-  return (path, { scripts = [], ...options }, use) =>
-    withPage(site.browser, options, async (page) => {
-      for (const script of scripts) await page.addInitScript(script);
-      await page.goto(site.server.url + path);
-      await use(page);
-    });
+  return async (path, options, use) => {
+    const { scripts = [], viewport = usualViewport, reducedMotion = null, expected } = options;
+    await page.setViewportSize(viewport);
+    await page.emulateMedia({ reducedMotion });
+    const added = await Promise.all(scripts.map((script) => page.addInitScript(script)));
+    try {
+      await visit(page, server.url + path, use, expected);
+    } finally {
+      await Promise.all([...added.map((script) => script.dispose()), page.unrouteAll()]);
+      await page.mouse.move(-1, -1);
+      await page.mouse.up();
+    }
+  };
 }
 
-/** Runs `use` with a new page, and fails if its console shows an error or a warning. */
-export async function withPage(browser, { expected, ...options }, use) {
-  const context = await browser.newContext({ viewport: { width: 640, height: 420 }, ...options });
-  context.setDefaultTimeout(patience);
-  const page = await context.newPage();
+export async function openTab(browser, options) {
+  const page = await browser.newPage({ viewport: usualViewport, ...options });
+  page.setDefaultTimeout(patience);
+  return page;
+}
+
+/** Runs `use` with the page at `url`, and fails if its console shows an error or a warning. */
+export async function visit(page, url, use, expected) {
   const problems = [];
-  page.on('pageerror', (error) => problems.push(error.stack));
-  page.on('console', (message) => {
+  const onError = (error) => problems.push(error.stack);
+  const onMessage = (message) => {
     const text = message.text();
     if (!['error', 'warning'].includes(message.type())) return;
     if (!aboutTheMachine.test(text) && !expected?.test(text)) problems.push(text);
-  });
+  };
+  page.on('pageerror', onError).on('console', onMessage);
   try {
+    await page.goto(url);
     return await use(page);
   } finally {
-    await context.close();
+    page.off('pageerror', onError).off('console', onMessage);
+    await page.goto('about:blank');
     assert.deepEqual(problems.slice(0, 3), []);
   }
 }

@@ -1,4 +1,5 @@
-// Runs in Node and in a page, so it uses nothing from outside itself.
+// Scenes for Node or a page, which use nothing from outside themselves, and their checks.
+import assert from 'node:assert/strict';
 
 /**
  * Dresses a column of two SkinnedMeshes, with a skirt that has a skin and a cape that hangs from a
@@ -98,4 +99,35 @@ export async function dressColumn({ backend, bindMode, mirror = 1, frames = 20 }
   }
   world.dispose();
   return result;
+}
+
+export function checkColumn({ pins, collider, swing, hidden }) {
+  assert.ok(pins < 1e-5, `pins are ${pins} m off`);
+  assert.ok(collider < 1e-5, `the collider is ${collider} m off`);
+  assert.ok(swing > 0.01 && swing < 0.6, `the cloth swung ${swing} m`);
+  assert.ok(hidden);
+}
+
+export async function countStart(backend) {
+  const { BoxGeometry } = await import('three');
+  const world = await (
+    await import('billow-physics')
+  ).createWorld({ backend, device: globalThis.testDevice });
+  const { attributes, index } = new BoxGeometry(0.1, 0.1, 0.1).translate(0.51, 0.01, 0.52);
+  const mesh = { positions: attributes.position.array, triangles: index.array };
+  world.add('collider', { shape: 'mesh', mesh });
+  const sheet = { sheet_vertices: [2, 2], gravity: [0, 0, 0], substeps: 2 };
+  world.add('cloth', sheet);
+  world.add('cloth', { ...sheet, scale: 0.5, rotate: [90, 0, 0], translate: [0, 0.1, 0.17] });
+  world.step(1 / 60);
+  const report = await world.contacts();
+  world.dispose();
+  return report;
+}
+
+export function checkStart({ startCrossings, startSunken, warnings }) {
+  // Three edges of the small sheet pass through the large one, whose diagonal passes through it.
+  assert.equal(startCrossings, 4);
+  assert.equal(startSunken, 1);
+  assert.match(warnings.join(), /through cloth.*1 vertex lies inside/);
 }

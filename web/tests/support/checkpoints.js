@@ -1,9 +1,12 @@
-// Runs in Node or in a page, so it takes and gives plain data.
+// Scenes for Node or a page, which use nothing from outside themselves, and their checks.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 
 /** Saves a pile in the rain on `backend`, and tells how worlds restored from that go on. */
 export async function saveAndGoOn({ backend, sample }) {
-  const { createWorld, openDevice } = await import('billow-physics');
-  const device = backend === 'gpu' ? await openDevice() : undefined;
+  const { createWorld } = await import('billow-physics');
+  const device = globalThis.testDevice;
   const stateOf = async (world) => {
     const moving = world.bodies.filter(({ kind }) => kind !== 'collider' && kind !== 'emitter');
     return (await Promise.all(moving.map((body) => body.state()))).flatMap((rows) => [...rows]);
@@ -58,4 +61,37 @@ export async function saveAndGoOn({ backend, sample }) {
   };
   await world.finish();
   return result;
+}
+
+export const sample = [
+  ...readFileSync(join(import.meta.dirname, '../../../tests/checkpoints/version-1.billow')),
+];
+
+function assertNear(found, expected, tolerance) {
+  assert.equal(found.length, expected.length);
+  const worst = Math.max(...found.map((number, i) => Math.abs(number - expected[i])));
+  assert.ok(worst <= tolerance, `${worst}`);
+}
+
+export function assertGoesOn(result) {
+  assert.notDeepEqual(result.unbroken, result.saved);
+  assert.deepEqual(result.later, [result.unbroken, result.unbroken]);
+  assert.deepEqual(result.rewound, result.saved);
+  assertNear(result.onCpu, result.saved, 1e-6);
+  assert.ok(result.hits > 0);
+  assert.equal(result.restoredHits, result.hits);
+  assert.ok(result.keptBodies);
+  // The room for contacts alone takes megabytes.
+  assert.ok(result.size < 500_000, `${result.size}`);
+
+  const { stale, kinds, name, hits, cape } = result.sample;
+  assert.ok(stale);
+  assert.equal(kinds.length, 12);
+  assert.deepEqual(
+    [...new Set(kinds)],
+    ['particles', 'lattice', 'cloth', 'collider', 'emitter', 'force'],
+  );
+  assert.equal(name, 'pluie d’été');
+  assert.ok(hits > 10);
+  assertNear(cape, [0.05656, 1.11188, -0.430132], 1e-5);
 }
