@@ -19,13 +19,15 @@ double inner(const Vector& a, const Vector& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-// Six times the volume of a tetrahedron, with its sign.
+// Six times the volume of a tetrahedron, with its sign. It is 0 where rounding would decide the
+// sign, as it would between the triangles of a flat sheet.
 double volume(const Vector& apex, const Vector& p, const Vector& q, const Vector& r) {
   const Vector a = minus(p, apex);
   const Vector b = minus(q, apex);
   const Vector c = minus(r, apex);
-  return a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) +
-         a[2] * (b[0] * c[1] - b[1] * c[0]);
+  const double six = a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) +
+                     a[2] * (b[0] * c[1] - b[1] * c[0]);
+  return six * six > 1e-30 * inner(a, a) * inner(b, b) * inner(c, c) ? six : 0;
 }
 
 bool pierces(const Vector& p, const Vector& q, const Triangle& t) {
