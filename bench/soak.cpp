@@ -1,10 +1,12 @@
 // Runs a scene for a long time, with random drags and changes of its parameters. It fails if the
 // state stops being finite, if energy appears while nothing drives the scene, or if memory grows.
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <chrono>
 #include <format>
+#include <fstream>
 #include <iostream>
 
 #include "billow/io/scene.hpp"
@@ -25,7 +27,9 @@ constexpr int frames_a_cycle = stirrings * frames_a_stirring + frames_to_calm + 
 
 // Gained in a calm. It is 2 cm of height, for what bending may still give back.
 constexpr double most_energy = 0.2;  // J/kg
-constexpr double most_growth = 1.2;  // of the peak memory, in the second half of the run
+// Of the least memory in the last quarter of the run, against the second. A leak lifts that, while
+// the peak only tells of the worst knot that chance has tied.
+constexpr double most_growth = 1.2;
 // Rows of a body that are looked at.
 constexpr std::size_t most_rows = 200'000;
 
@@ -59,6 +63,12 @@ double peak_megabytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return static_cast<double>(usage.ru_maxrss) / 1024;  // NOLINT(*-union-access)
+}
+
+double resident_megabytes() {
+  double pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * getpagesize() / (1 << 20);
 }
 
 class Soak {
@@ -176,18 +186,22 @@ int run(int argc, char** argv) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
   Soak soak(io::load_scene(scene), options, seed);
-  std::vector<double> peaks;
+  std::vector<double> sizes;
   double gain = 0;
   do {
     gain = std::max(gain, soak.cycle());
-    peaks.push_back(peak_megabytes());
-  } while (std::ssize(peaks) * frames_a_cycle < frames && elapsed() < seconds && gain < HUGE_VAL);
-  const double halfway = peaks[peaks.size() / 2];
-  const bool passes = gain <= most_energy && peaks.back() <= most_growth * halfway;
+    sizes.push_back(resident_megabytes());
+  } while (std::ssize(sizes) * frames_a_cycle < frames && elapsed() < seconds && gain < HUGE_VAL);
+  const auto least_in = [&](std::size_t quarter) {
+    return std::ranges::min(
+        std::span(sizes).subspan(sizes.size() * (quarter - 1) / 4, (sizes.size() + 3) / 4));
+  };
+  const bool passes = gain <= most_energy && least_in(4) <= most_growth * least_in(2);
   std::cout << std::format(
-      "{}: {} frames in {:.0f} s; gained at most {:.3f} J/kg; {:.0f} MB halfway, then {:.0f}{}\n",
-      scene, peaks.size() * frames_a_cycle, elapsed(), gain, halfway, peaks.back(),
-      passes ? "" : "; FAILED");
+      "{}: {} frames in {:.0f} s; gained at most {:.3f} J/kg; {:.0f} MB, then {:.0f}, and at most "
+      "{:.0f}{}\n",
+      scene, sizes.size() * frames_a_cycle, elapsed(), gain, least_in(2), least_in(4),
+      peak_megabytes(), passes ? "" : "; FAILED");
   return passes ? 0 : 1;
 }
 

@@ -130,11 +130,16 @@ class Contacts final : public backend::ContactSolver {
 
   void search() {
     const std::span<const Findings> findings = search_.run();
+    counts_.overflows += std::ranges::any_of(findings, &Findings::overflowed) ? 1 : 0;
     find_escapes(findings);
     pairs_.replace(findings, search_);
     if (counts_.crossings > 0) pairs_.loosen(meetings_.escapes.data());
+    if (list_.is_oversized()) {
+      search_.give_back_room();
+      pairs_.give_back_room();
+      list_.give_back_room();
+    }
     counts_.pairs = pairs_.count();
-    counts_.overflows += std::ranges::any_of(findings, &Findings::overflowed) ? 1 : 0;
   }
 
   // Tangled vertices get new courses for every search, so it finds all their crossings again.

@@ -66,6 +66,12 @@ class PairList {
     });
   }
 
+  void give_back_room() {
+    old_ = std::vector<PairVector>();
+    vectors_ = std::vector(vectors_);
+    blocks_ = std::vector(blocks_);
+  }
+
   // A point's tag is 1 if it is tangled.
   void loosen(const Record* knots) {
     for (PairVector& vector : vectors_) {

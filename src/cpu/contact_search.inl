@@ -62,6 +62,10 @@ class PairSearch {
     return findings_;
   }
 
+  void give_back_room() {
+    for (Findings& found : findings_) found = Findings();
+  }
+
  private:
   // No batch spans two runs, and no run two tasks.
   static constexpr std::size_t leaves_in_run = 1024 / lane_count;

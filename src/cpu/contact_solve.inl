@@ -41,6 +41,15 @@ class ContactList {
     active_.reserve(slots_.size());
   }
 
+  // One violent jerk can list a hundred times the pairs of a pile.
+  [[nodiscard]] bool is_oversized() const { return slots_.size() > 32 * size() + ample_slots; }
+
+  // Until the next update.
+  void give_back_room() {
+    slots_ = std::vector<ActiveVector>();
+    active_ = std::vector<ActiveVector*>();
+  }
+
   // Finds which contacts take part in the substep, and their vertices' loads. False if none does.
   bool aim(float time, float h) {
     share_out(tasks_, size(), least_share,
@@ -64,6 +73,7 @@ class ContactList {
 
  private:
   static constexpr std::size_t least_share = 2048 / lane_count;
+  static constexpr std::size_t ample_slots = 131072 / lane_count;
   // A pair at rest takes part within this distance, in thicknesses.
   static constexpr float solved_within = 1.1F;
 
