@@ -17,7 +17,7 @@ namespace billow::backend {
 static_assert(std::endian::native == std::endian::little, "numbers are kept as they lie in memory");
 
 // Raise it when something that a solver keeps changes its meaning but not its size.
-inline constexpr int solver_revision = 1;
+inline constexpr int solver_revision = 2;
 
 class Archive {
  public:

@@ -78,10 +78,11 @@ struct ContactPart {
   float margin;                             // from colliders, m
   float slack;                              // as in Member, m
   float root_friction;
-  float facing;  // -1 for a collider that is mirrored, else 1
+  float most_pull;  // a face with a greater squared_pull takes no bumps, m²
+  float facing;     // -1 for a collider that is mirrored, else 1
   BILLOW_FIELDS(ContactPart, first_point, points, first_triangle, triangles, space_end,
                 first_skinned, skinned, first_joint, moved, hull_at, rest_at, skin_at,
-                half_thickness, margin, slack, root_friction, facing)
+                half_thickness, margin, slack, root_friction, most_pull, facing)
 };
 
 struct ContactJob {

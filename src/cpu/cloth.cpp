@@ -81,6 +81,7 @@ class Cloths final : public backend::ClothSolver {
                        position.z - cloth.drift.z};
     block.position.set(record, {local, block.position.get(record).tag});
     block.velocity.set(record, velocity);
+    block.tug.set(record, {});
     cloth.surface.clear();
   }
 
@@ -99,6 +100,7 @@ class Cloths final : public backend::ClothSolver {
       const auto [p, weight] = block.position.load();
       block.position.store({turned(p, to), weight});
       block.velocity.store(turned(block.velocity.load(), to));
+      block.tug.store(turned(block.tug.load(), to));
     }
     cloth.surface.clear();
   }

@@ -52,6 +52,7 @@ class Frame {
     for_patches([](const Runner& r, const PatchLayout& patch, Record*) {
       begin_patch(*r.cloth, patch, r.work->motion, r.work->ahead[0].data());
     });
+    for (const Runner& r : runners_) r.cloth->last_h = r.cloth->constants.h;
   }
 
   // Finds the forces, if a round starts after `done` substeps.

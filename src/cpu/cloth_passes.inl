@@ -6,11 +6,12 @@ struct VertexBlock {
   Stored<Tagged> position;  // with the weight
   Stored<Vec3> velocity;
   Stored<Vec3> drive;  // a free vertex's acceleration in this round, or a held one's target
+  Stored<Vec3> tug;
 };
 
 struct Instance {
   void keep(backend::Archive& archive) {
-    archive(drift, heaped);
+    archive(drift, heaped, last_h);
     archive.sized(blocks, offsets);
     if (archive.restoring()) surface.clear();
   }
@@ -18,6 +19,7 @@ struct Instance {
   ClothStep<float> constants{};
   Vec3<float> drift{};       // how far its origin has moved
   std::uint32_t heaped = 0;  // as in RigidMotion
+  float last_h = 0;          // the substep that the tugs are for, s
   std::vector<VertexBlock> blocks;
   std::vector<Stored<Vec3>> offsets;
   std::vector<Stored<Tagged>> surface;  // normals and strains; empty when out of date
@@ -99,6 +101,7 @@ void begin_patch(Instance& cloth, const PatchLayout& patch, const RigidMotion<fl
         begin_frame(p, block.velocity.load(), weight, block.drive.load() - old_drift, motion, step);
     block.position.store({p - motion.recenter, weight});
     block.velocity.store(v);
+    block.tug.store(tug_for_frame(block.tug.load(), Lanes(cloth.last_h), step));
     store_records(ahead + b * lane_count,
                   {position_after(p - motion.recenter, v, step.look_ahead), weight});
   }
@@ -156,7 +159,7 @@ void drive_patch(const Layout& layout, Instance& cloth, const PatchLayout& patch
     Lanes3 acceleration = body_acceleration(bending, weight, step);
     if (cloth.constants.drag > 0)
       acceleration = acceleration + air_acceleration(p + drift, v, normals, step);
-    v = accelerate(v, acceleration, weight, step);
+    v = accelerate(v, acceleration, block.tug.load(), weight, step);
     block.drive.store(select(is_free(weight), acceleration, block.drive.load()));
     block.velocity.store(v);
     store_records(ahead + b * lane_count, {position_after(p, v, step.h), weight});

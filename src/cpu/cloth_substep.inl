@@ -153,6 +153,7 @@ HWY_INLINE Goal<Lanes> goal_of(const Instance& cloth, Meetings& meetings, std::s
 HWY_INLINE Moving<Lanes> confine(Moving<Lanes> vertex, const Instance& cloth, std::size_t block,
                                  const Substep& substep, float rescuing, Lanes3 offset,
                                  const ClothStep<Lanes>& step) {
+  const Lanes3 start = vertex.position;
   for (const Collider<float>& solid : substep.colliders) {
     const Collider<Lanes> collider = spread(solid);
     const Tagged<Lanes> probe =
@@ -180,14 +181,16 @@ HWY_INLINE Moving<Lanes> confine(Moving<Lanes> vertex, const Instance& cloth, st
                           step);
   }
   if (cloth.constants.member.guide_block < 0) return vertex;
-  return keep_near_goal(vertex, goal_of(cloth, meetings, block), offset, Lanes(substep.end), step);
+  return keep_near_goal(vertex, goal_of(cloth, meetings, block), offset, Lanes(substep.end),
+                        Lanes(rescuing), vertex.position - start, step);
 }
 
 HWY_INLINE void end_substep(VertexBlock& block, Record* next, Moving<Lanes> vertex, Lanes weight,
                             bool ends_round, const ClothStep<Lanes>& step) {
   const Lanes3 p = position_after(vertex.position, vertex.velocity, step.h);
   const Lanes3 v =
-      ends_round ? vertex.velocity : accelerate(vertex.velocity, block.drive.load(), weight, step);
+      ends_round ? vertex.velocity
+                 : accelerate(vertex.velocity, block.drive.load(), block.tug.load(), weight, step);
   block.position.store({p, weight});
   block.velocity.store(v);
   store_records(next, {position_after(p, v, ends_round ? step.look_ahead : step.h), weight});
@@ -251,6 +254,7 @@ void substep_patch(const Layout& layout, Instance& cloth, const PatchLayout& pat
     const Lanes3 v = block.velocity.load();
     Moving<Lanes> pulled{
         p, v, load_records(local).vector - (position_after(p, v, step.h) - spread_record(origin))};
+    block.tug.store(next_tug(block.tug.load(), pulled.shift, step));
     if (!layout.tethers.empty())
       pulled = pull_tethers(pulled, layout.tethers[b], substep.ahead, step);
     const std::size_t shared = substep.first_block + b;

@@ -64,7 +64,8 @@ class MeshSearch {
     const Lanes3 p = local + contact_offset(spread(cloth.drift), step);
     const Lanes3 v = cloth.blocks[own_block].velocity.load();
     store_records(seen_at_.data() + block * lane_count, {p, weight});
-    store_records(meetings.travels.data() + block * lane_count, {v * look.length, weight});
+    store_records(meetings.travels.data() + block * lane_count,
+                  {v * look.length, squared_pull(cloth.blocks[own_block].tug.load(), step.h)});
     Record* outwards = outwards_.data() + block * lane_count;
     Stored<Tagged> starts;
     Stored<Vec3> ends;
@@ -133,6 +134,10 @@ class MeshSearch {
     const auto [a, b, c] = gather_corners(outwards_.data() + part->first_point, faces->corners);
     std::uint32_t lanes = bits_of(dot(a + b + c, a + b + c) * faces->present.load() > Lanes(0.0F));
     if (lanes == 0) return;
+    for (const auto& corner : faces->corners) {
+      lanes &= bits_of(gather(meetings.travels.data() + part->first_point, corner).tag <
+                       Lanes(part->most_pull));
+    }
     const Corners<Lanes> x = gather_corners(seen_at_.data() + part->first_point, faces->corners);
     const Corners<Lanes> travel =
         gather_corners(meetings.travels.data() + part->first_point, faces->corners);

@@ -23,7 +23,7 @@ using Record = physics::Tagged<float>;
 
 // The records of a slot in the state buffer, as shaders/cloth_state.wgsl describes them.
 constexpr std::uint32_t header_records = 5;
-constexpr std::uint32_t planes = 5;
+constexpr std::uint32_t planes = 6;
 
 class Cloths final : public ClothGroup {
  public:
@@ -36,14 +36,14 @@ class Cloths final : public ClothGroup {
         job_(queue.device()),
         constants_(queue.device(), sizes_.slots) {
     require_device_memory(queue.device(),
-                          sizes_.slots * (state_bytes() + 4 * scratch_bytes(head_bytes)));
+                          sizes_.slots * (state_bytes() + 4 * scratch_bytes(3, head_bytes)));
     state_ = allocate(sizes_.slots * state_bytes());
     offsets_ = allocate(sizes_.slots * corner_bytes());
     // Moments, pushes and normals last for a round, and the state table is written when the frame
     // is over, so they share buffers.
-    const Binding heads = allocate(sizes_.slots * scratch_bytes(head_bytes));
-    const Binding tails = allocate(sizes_.slots * scratch_bytes(tail_bytes));
-    const Binding surfaces = allocate(sizes_.slots * scratch_bytes(head_bytes));
+    const Binding heads = allocate(sizes_.slots * scratch_bytes(3, head_bytes));
+    const Binding tails = allocate(sizes_.slots * scratch_bytes(2, tail_bytes));
+    const Binding surfaces = allocate(sizes_.slots * scratch_bytes(2, head_bytes));
     const Binding lists = upload(tables.lists);
     const Binding hinges = upload(prepared.bending.hinges);
     fit_ = make_kernel(unrolled(shaders::cloth_fit, 8), 128, {});
@@ -68,9 +68,9 @@ class Cloths final : public ClothGroup {
   void start(int slot, std::span<const Vector> positions) override {
     apply_edits();
     queue_.flush();
-    // The header, then positions, velocities and targets.
+    // The header, then positions, velocities, targets and tugs.
     const std::size_t count = positions.size();
-    std::vector<Record> records(header_records + 3 * count);
+    std::vector<Record> records(header_records + 4 * count);
     for (std::uint32_t vertex = 0; vertex < count; ++vertex) {
       records[header_records + vertex] = {positions[vertex], prepared_.start_weight(vertex)};
       records[header_records + 2 * count + vertex] = {positions[vertex], 0};
@@ -210,8 +210,10 @@ class Cloths final : public ClothGroup {
   [[nodiscard]] std::uint64_t corner_bytes() const {
     return std::uint64_t{3} * sizeof(float) * sizes_.triangles;
   }
-  [[nodiscard]] std::uint64_t scratch_bytes(std::uint64_t row_bytes) const {
-    return (std::max(corner_bytes(), row_bytes * sizes_.outputs) + 15) / 16 * 16;
+  // Of a buffer that holds some numbers for each triangle, and later a part of each output row.
+  [[nodiscard]] std::uint64_t scratch_bytes(std::uint64_t numbers, std::uint64_t row_bytes) const {
+    return (std::max(numbers * sizeof(float) * sizes_.triangles, row_bytes * sizes_.outputs) + 15) /
+           16 * 16;
   }
 
   // As many of the slots as fit in one binding.

@@ -51,10 +51,25 @@ BILLOW_FORMULA Vec3<T> body_acceleration(Vec3<T> bending, T weight, const ClothS
   return mul_add(bending, weight * step.rigidity, step.gravity);
 }
 
+// A vertex's tug is the velocity that its threads gave it in a substep. The next one starts with a
+// share of that, so its sweep, which gives `shift`, has only the rest to find.
 template <class T>
-BILLOW_FORMULA Vec3<T> accelerate(Vec3<T> velocity, Vec3<T> acceleration, T weight,
+BILLOW_FORMULA Vec3<T> next_tug(Vec3<T> tug, Vec3<T> shift, const ClothStep<T>& step) {
+  return clamp(mul_add(shift, step.inverse_h, tug * step.carried), T(fastest_vertex));
+}
+
+// In a shorter substep, the same force gives less. In a longer one the sweeps build it up again.
+template <class T>
+BILLOW_FORMULA Vec3<T> tug_for_frame(Vec3<T> tug, T last_h, const ClothStep<T>& step) {
+  return tug * (step.h / max(last_h, step.h));
+}
+
+// The velocity with which a substep starts.
+template <class T>
+BILLOW_FORMULA Vec3<T> accelerate(Vec3<T> velocity, Vec3<T> acceleration, Vec3<T> tug, T weight,
                                   const ClothStep<T>& step) {
-  return mul_add(acceleration, select(is_free(weight), step.h, T(0.0F)), velocity);
+  return select(is_free(weight), velocity + mul_add(acceleration, step.h, tug * step.carried),
+                velocity);
 }
 
 template <class T>

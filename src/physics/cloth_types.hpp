@@ -127,10 +127,12 @@ struct ClothStep {
   Vec3<T> kick;        // added to every free vertex's velocity as the frame begins, m/s
   T stage;             // which contact solver steps it, from 1; 0 for none
   Member<T> member;
+  Vec3<T> padding;
+  T carried;  // the share of a vertex's tug that the next substep starts with
   BILLOW_FIELDS(ClothStep, compliance, h, gravity, inverse_h, wind, gust_speed, gust_turns, drag,
                 base, cell, substeps, round, rigidity, look_ahead, tether_give, tether_reach,
                 margin, root_friction, damping, frame_rate, held, least_radius, down, least_speed,
-                kick, stage, member)
+                kick, stage, member, padding, carried)
 };
 
 // Values of Collider::shape. A sphere is a capsule of no length.

@@ -85,7 +85,8 @@ std::string cloth_formulas() {
          PRINT_FORMULA(air_acceleration, p, velocity, normal_sum, c) +
          PRINT_FORMULA(body_acceleration, bending, weight, c) +
          PRINT_FORMULA(add_push, sum, normal, push) +
-         PRINT_FORMULA(accelerate, velocity, acceleration, weight, c) +
+         PRINT_FORMULA(accelerate, velocity, acceleration, tug, weight, c) +
+         PRINT_FORMULA(next_tug, tug, shift, c) + PRINT_FORMULA(tug_for_frame, tug, last_h, c) +
 
          PRINT_FORMULA(take_shift, point, start, weight, c) +
          PRINT_FORMULA(vertex_moments, p, v, weight, counted, c) +
@@ -99,11 +100,11 @@ std::string cloth_formulas() {
          PRINT_FORMULA(may_touch, travel, probe, c) +
          PRINT_FORMULA(resolve_contact, point, travel, probe, root_friction, rescuing, c) +
          PRINT_FORMULA(contact_offset, drift, c) +
-         PRINT_FORMULA(keep_near_goal, point, goal, offset, end, c) +
+         PRINT_FORMULA(keep_near_goal, point, goal, offset, end, rescuing, carried, c) +
          PRINT_FORMULA(guard_rank, point, unconfined, weight) +
          PRINT_FORMULA(follow_leader, point, own, leader) +
          PRINT_FORMULA(keep_momentum, joining, following, pool, leader_rank, c) +
-         PRINT_FORMULA(untangle, p, escapes, weight, h) +
+         PRINT_FORMULA(untangle, p, escapes, weight, h) + PRINT_FORMULA(squared_pull, tug, h) +
          PRINT_FORMULA(has_strayed, p, start, end, progress, slack) +
          PRINT_FORMULA(has_moved_on, p, velocity, seen_at, time, margin);
 }

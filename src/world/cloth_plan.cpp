@@ -19,6 +19,10 @@ constexpr double least_strain = 0.003;
 constexpr double exact_courant = 0.6;
 constexpr double loose_courant = 1;
 
+// Carrying tugs over makes up for too few substeps, but takes away the damping that a sweep gives
+// to waves of stretch. A half doubles the stiffness, and with any more those waves would grow.
+constexpr double most_carried = 0.5;
+
 // The most radians of the fastest ripple in a round. With the damping below, 1.69 is unstable.
 constexpr double stable_ripple = 1.6;
 // How far into the round bending looks ahead, beyond what is neutral. This damps ripples.
@@ -27,8 +31,8 @@ constexpr double ripple_damping = 0.2;
 // In spacings of the mesh. At a half, two neighbours could just pass on either side.
 constexpr double least_radius = 0.65;
 
-float compliance_of(double density, double stiffness, double h) {
-  return static_cast<float>(std::min(2 * density / (std::max(stiffness, 1e-30) * h * h), 1e20));
+float compliance_of(double inertia, double stiffness, double h) {
+  return static_cast<float>(std::min(2 * inertia / (std::max(stiffness, 1e-30) * h * h), 1e20));
 }
 
 // Rounds of equal length, as far as the substeps allow.
@@ -56,8 +60,11 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
   // Substeps and rounds that each second needs.
   const double useful = weight * cloth.surface.size / least_strain;
   const double stiffest = std::max({fabric.stretch.warp, fabric.stretch.weft, 2 * fabric.shear});
-  const double for_stretch = per_cell * std::min(std::sqrt(stiffest / density) / exact_courant,
-                                                 std::sqrt(useful / density) / loose_courant);
+  const double for_exact = per_cell * std::sqrt(stiffest / density) / exact_courant;
+  const double for_sweeps =
+      std::min(for_exact, per_cell * std::sqrt(useful / density) / loose_courant);
+  // Contacts between cloths start afresh in each substep, so tugs save them none.
+  const double for_stretch = for_sweeps * (def.self_collision ? 1 : std::sqrt(1 - most_carried));
   const double for_bend =
       std::sqrt(cloth.bending.sharpness * fabric.bend / density) / stable_ripple;
   // The air must not carry a ripple past more than a cell or two in a round.
@@ -69,6 +76,10 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
   const double substeps =
       std::max(std::min(wanted, std::max(std::floor(dt / shortest_substep), 1.0)), pace.substeps);
   const double h = dt / substeps;
+  const double shortfall = std::pow((def.substeps ? for_exact : for_sweeps) * h, 2);
+  const double carried = std::min(1 - 1 / std::max(shortfall, 1.0), most_carried);
+  // A sweep finds only the part of the force that is not carried over.
+  const double inertia = density / (1 - carried);
   // Tension speeds ripples up too, and a bending force that lags one of those keeps it shimmering.
   // A user who sets the substeps has chosen speed, and gets no more rounds for this than one in
   // six.
@@ -89,13 +100,13 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
   const double shear = std::min<double>(fabric.shear, cap / 6);
   const double warp = std::min<double>(fabric.stretch.warp, cap);
   const double weft = std::min<double>(fabric.stretch.weft, cap);
-  const double most = density / std::pow(per_cell * h, 2);
+  const double most = inertia / std::pow(per_cell * h, 2);
   const WarpWeft delivered(static_cast<float>(std::min(warp, most)),
                            static_cast<float>(std::min(weft, most)));
 
   // Tethers stand in for the stiffness that is not delivered. Where it is, they only catch jerks.
   const double softest = std::min(fabric.stretch.warp, fabric.stretch.weft);
-  const double faithful = std::min(cap, density * std::pow(0.8 / (per_cell * h), 2));
+  const double faithful = std::min(cap, inertia * std::pow(0.8 / (per_cell * h), 2));
   const double slack = 1 + 9 * std::clamp(faithful / softest - 1, 0.0, 1.0);
 
   // Rounding a correction to a position's last bit makes a little momentum from nothing, which
@@ -107,8 +118,8 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
   const double least_speed = std::min(4 * cell * 0x1p-24 / h, weakest_force * dt);
 
   const auto f = [](double number) { return static_cast<float>(number); };
-  return {{.compliance = {compliance_of(density, warp, h), compliance_of(density, weft, h),
-                          compliance_of(density, shear, h)},
+  return {{.compliance = {compliance_of(inertia, warp, h), compliance_of(inertia, weft, h),
+                          compliance_of(inertia, shear, h)},
            .h = f(h),
            .gravity = prepare::to_floats(to_point(def.gravity)),
            .inverse_h = f(1 / h),
@@ -129,7 +140,8 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
            .least_radius =
                f(std::max(least_radius * cloth.weaving.spacing - fabric.thickness / 2, 0.0)),
            .down = prepare::to_floats(prepare::normalize(to_point(def.gravity))),
-           .least_speed = f(least_speed)},
+           .least_speed = f(least_speed),
+           .carried = f(carried)},
           delivered,
           f(bend)};
 }

@@ -93,6 +93,7 @@ void ContactStage::gather(std::span<const Member> members, std::span<const Obsta
     part.margin = fabric.thickness / 2;
     part.slack = static_cast<float>(std::min(slack * spacing, most_slack));
     part.root_friction = std::sqrt(fabric.friction);
+    part.most_pull = def.worn_by.empty() ? physics::out_of_reach : part.slack * part.slack / 2;
     disturbed_ |= part != before;
     const auto block = [](std::uint32_t first) {
       const std::uint32_t index = first / prepare::vertex_block;
@@ -259,7 +260,7 @@ void ContactStage::keep(backend::Archive& archive, std::span<const Member> membe
 void ContactStage::keep_scene(backend::Archive& archive) {
   archive.at_most(scene_.job.meeting, 1);
   for (backend::ContactPart& part : scene_.parts)
-    archive(part.half_thickness, part.margin, part.slack, part.root_friction);
+    archive(part.half_thickness, part.margin, part.slack, part.root_friction, part.most_pull);
   std::size_t joints = 0;
   for (const Member& member : members_)
     joints += member.guide ? member.cloth->guide_motion().to.size() : 0;

@@ -203,6 +203,26 @@ TEST_CASE("a walking start leaves the hem its inertia") {
   CHECK(std::abs(world.velocities(cloth).back()) < 0.01);
 }
 
+TEST_CASE("a limit that is tightened draws the cloth in calmly") {
+  for (const TestBackend& backend : backends()) {
+    INFO(backend.name);
+    ClothDef def = cape();
+    def.gravity = {0, -9.81F, -2};
+    def.damping = 5.0F;
+    World world(std::vector<BodyDef>{def, post("")}, backend.options);
+    const Body cloth = world.bodies()[0];
+    const auto farthest = [&] { return miss(world, cloth, 13 * cape_pins, std::identity()); };
+    world.step(frame_time, 45);
+    REQUIRE(farthest() > 0.15);
+    world.set(cloth, "max_distance", 0.02);
+    for (int frame = 0; frame < 45; ++frame) {
+      world.step(frame_time);
+      CHECK(fastest(world, cloth) < 1);
+    }
+    CHECK(farthest() < 0.02 + 1e-5);
+  }
+}
+
 TEST_CASE("any collider wears, and may come late, go and return") {
   for (const TestBackend& backend : backends()) {
     INFO(backend.name);

@@ -160,6 +160,28 @@ TEST_CASE("a cape's pins are on the same frame's bone") {
   }
 }
 
+TEST_CASE("a cape does not hook on the hair that sweeps through its pins") {
+  const Scratch scratch;
+  const std::string file = (corpus() / "characters/Rogue_cape.glb").string();
+  record_command({"drape", file, "--part", "Rogue_Cape", "--clip", "Running_A", "--save", "s.toml"},
+                 "cpu");
+  const io::Scene scene = io::load_scene("s.toml", std::vector<std::string>{"collider.loop=true"});
+  for (const std::string& backend : backend_names()) {
+    CAPTURE(backend);
+    World world =
+        io::make_world(scene, {.backend = backend == "cpu" ? Backend::cpu : Backend::gpu});
+    Floats strains(element_count(scene.bodies[0].def));
+    double sum = 0;
+    for (int frame = 0; frame < 120; ++frame) {
+      world.step(1.0 / 60);
+      world.read(world.bodies()[0], {0, strains.size(), 9, 1}, strains);
+      sum += std::ranges::max(strains);
+    }
+    // Hooked, the worst edge stays 30 to 60% long. With no head at all, it is 4%.
+    CHECK(sum / 120 < 0.08);
+  }
+}
+
 TEST_CASE("garments in centimetres stay on their body with no option") {
   const Scratch scratch;
   for (const std::string name : {"sewing_tee.obj", "sewing_skirt.obj", "sewing_trousers.obj"}) {

@@ -21,6 +21,11 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
   if (any(motion.recenter != vec3f())) {
     state[state_at(slot, POSITION, at.y)] = vec4f(moved, p.w);
   }
+  let last_h = state[first + 2u].w;
+  if (last_h > c.h) {
+    let tug = state_at(slot, TUG, at.y);
+    state[tug] = vec4f(tug_for_frame(state[tug].xyz, last_h, c), 0.0);
+  }
   state[state_at(slot, VELOCITY, at.y)] = vec4f(v, 0.0);
   state[ahead_at(slot, 0.0, at.y)] = vec4f(position_after(moved, v, c.look_ahead), p.w);
 }

@@ -4,7 +4,7 @@
 @group(0) @binding(4) var<storage, read> hinges: array<Hinges>;
 @group(0) @binding(5) var<storage, read> offsets: array<f32>;
 @group(0) @binding(6) var<storage, read_write> moments: array<f32>;
-@group(0) @binding(7) var<storage, read_write> normals: array<f32>;
+@group(0) @binding(7) var<storage, read_write> normals: array<vec2f>;
 
 // At a border any vertex will do.
 fn tip_across(corner: u32) -> u32 {
@@ -31,5 +31,5 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
   let own = corners_at(slot, at.y);
   let bent = bend_triangle(x, tips, hinges[at.y], vec3f(offsets[own.x], offsets[own.y], offsets[own.z]));
   moments[own[$]] = bent.values[$];
-  normals[own[$]] = bent.normal[$];
+  normals[slot * job.triangles + at.y] = pack_normal(bent.normal);
 }

@@ -15,6 +15,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
   if (edit.weight < 0.0) {
     state[position] = vec4f(edit.position - state[header_at(slot, DRIFT)].xyz, state[position].w);
     state[state_at(slot, VELOCITY, vertex)] = vec4f(edit.velocity, 0.0);
+    state[state_at(slot, TUG, vertex)] = vec4f();
   } else {
     state[position].w = edit.weight;
     state[state_at(slot, DRIVE, vertex)] = vec4f(edit.position, 0.0);

@@ -32,10 +32,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
   }
   if (lane == 0u) {
     let motion = fit_motion(sum, state[header_at(slot, MOTION + 1u)].w, c);
-    state[header_at(slot, DRIFT)] += vec4f(motion.recenter, 0.0);
+    let drift = state[header_at(slot, DRIFT)];
+    state[header_at(slot, DRIFT)] = vec4f(drift.xyz + motion.recenter, c.h);
     state[header_at(slot, MOTION)] = vec4f(motion.center, motion.heaped);
     state[header_at(slot, MOTION + 1u)] = vec4f(motion.velocity, 0.0);
-    state[header_at(slot, MOTION + 2u)] = vec4f(motion.spin, 0.0);
+    state[header_at(slot, MOTION + 2u)] = vec4f(motion.spin, drift.w);
     state[header_at(slot, MOTION + 3u)] = vec4f(motion.recenter, 0.0);
   }
 }

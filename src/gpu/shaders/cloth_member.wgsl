@@ -33,7 +33,7 @@ fn confine(free: Moving, slot: u32, vertex: u32, taken: f32, rescuing: f32, c: C
   let start = points[skinned_at(0u, place)];
   let goal = Goal(start.xyz, points[skinned_at(1u, place)].xyz, points[skinned_at(0u, tip)].xyz,
                   points[skinned_at(1u, tip)].xyz, start.w);
-  return keep_near_goal(point, goal, offset, (taken + 1.0) / c.substeps, c);
+  return keep_near_goal(point, goal, offset, (taken + 1.0) / c.substeps, rescuing, point.position - free.position, c);
 }
 
 // The travel includes any rescue from where the substep started.

@@ -4,7 +4,7 @@
 @group(0) @binding(4) var<storage, read> hinges: array<Hinges>;
 @group(0) @binding(5) var<storage, read_write> offsets: array<f32>;
 @group(0) @binding(6) var<storage, read> moments: array<f32>;
-@group(0) @binding(7) var<storage, read_write> pushes: array<f32>;
+@group(0) @binding(7) var<storage, read_write> pushes: array<vec2f>;  // the three add up to 0
 
 fn moment_across(slot: u32, corner: u32) -> f32 {
   let twin = lists[job.twins_at + corner];
@@ -26,5 +26,5 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
   let relaxed = relax_hinges(vec3f(moments[own.x], moments[own.y], moments[own.z]), beyond,
                              hinges[at.y], vec3f(offsets[own.x], offsets[own.y], offsets[own.z]));
   offsets[own[$]] = relaxed.offsets[$];
-  pushes[own[$]] = relaxed.pushes[$];
+  pushes[slot * job.triangles + at.y] = relaxed.pushes.xy;
 }

@@ -27,7 +27,8 @@ fn end_substep(slot: u32, vertex: u32, own: u32, start: vec4f, v: vec4f, c: Clot
   let drive = state[state_at(slot, DRIVE, vertex)];
   let taken = v.w + 1.0;
   let ends_round = taken == drive.w;
-  velocity = select(accelerate(velocity, drive.xyz, start.w, c), velocity, ends_round);
+  let tug = state[state_at(slot, TUG, vertex)].xyz;
+  velocity = select(accelerate(velocity, drive.xyz, tug, start.w, c), velocity, ends_round);
   state[state_at(slot, POSITION, vertex)] = vec4f(p, start.w);
   state[state_at(slot, VELOCITY, vertex)] = vec4f(velocity, taken);
   state[ahead_at(slot, taken, vertex)] =
@@ -76,7 +77,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
   if (taken == meet.substeps || !(checks || looks)) {
     return;
   }
-  points[point_at(SPEED, own)] = vec4f(point.velocity, 0.0);
+  points[point_at(SPEED, own)] = vec4f(point.velocity, squared_pull(state[state_at(slot, TUG, vertex)].xyz, c.h));
   let wait = c.h * f32(meet.check_every);
   if (checks && has_strayed(position_after(p, point.velocity, wait), points[point_at(COURSE, own)].xyz,
                             points[point_at(COURSE + 1u, own)].xyz,

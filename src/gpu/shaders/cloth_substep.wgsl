@@ -26,6 +26,7 @@ var<workgroup> local: array<vec4f, PATCH_CAPACITY>;
 const EACH = PATCH_CAPACITY / WORKGROUP_SIZE;
 var<private> positions: array<vec4f, EACH>;
 var<private> velocities: array<vec3f, EACH>;
+var<private> tugs: array<vec3f, EACH>;
 
 // The elements of a colour take every second vertex of a grid. Shuffling places within runs of
 // eight spreads those over all the banks of workgroup memory.
@@ -84,6 +85,7 @@ fn finish_vertex(at: Place, k: u32, origin: vec3f, taken: f32, ends_round: bool,
   let p = positions[k];
   let drive = state[state_at(at.slot, DRIVE, vertex)].xyz;
   var point = Moving(p.xyz, velocities[k], local[banked(vertex - at.begin)].xyz - heading(k, origin, c));
+  tugs[k] = next_tug(tugs[k], point.shift, c);
   if (job.tethered != 0u) {
     let tether = tethers[vertex];
     let first = state[ahead_at(at.slot, taken, tether.anchors.x)].xyz;
@@ -97,7 +99,7 @@ fn finish_vertex(at: Place, k: u32, origin: vec3f, taken: f32, ends_round: bool,
     return;
   }
   positions[k] = vec4f(position_after(point.position, point.velocity, c.h), p.w);
-  velocities[k] = select(accelerate(point.velocity, drive, p.w, c), point.velocity, ends_round);
+  velocities[k] = select(accelerate(point.velocity, drive, tugs[k], p.w, c), point.velocity, ends_round);
 }
 
 fn store_ahead(at: Place, k: u32, taken: f32, time: f32) {
@@ -111,6 +113,7 @@ fn store_vertex(at: Place, k: u32, taken: f32) {
   if (owns(at, k)) {
     state[state_at(at.slot, POSITION, vertex_of(at, k))] = positions[k];
     state[state_at(at.slot, VELOCITY, vertex_of(at, k))] = vec4f(velocities[k], taken);
+    state[state_at(at.slot, TUG, vertex_of(at, k))] = vec4f(tugs[k], 0.0);
   }
 }
 
@@ -127,6 +130,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
   let at = Place(slot, lane, part.begin, part.end - part.begin);
   positions[$] = state[state_at(slot, POSITION, vertex_of(at, $))];
   velocities[$] = state[state_at(slot, VELOCITY, vertex_of(at, $))].xyz;
+  tugs[$] = state[state_at(slot, TUG, vertex_of(at, $))].xyz;
   if (lane == 0u) {
     local[0] = vec4f(state[state_at(slot, VELOCITY, part.begin)].w,
                      state[state_at(slot, DRIVE, part.begin)].w, 0.0, 0.0);

@@ -10,6 +10,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
   }
   turn_record(state_at(turn.slot, POSITION, at.y));
   turn_record(state_at(turn.slot, VELOCITY, at.y));
+  turn_record(state_at(turn.slot, TUG, at.y));
   if (at.y == 0u) {
     turn_record(header_at(turn.slot, DRIFT));
   }

@@ -29,7 +29,8 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
   let at = part.first_point + triangle_in(part, triangle).xyz;
   let normals = corners_from(point_at(OUTWARDS, 0u), at);
   let outwards = normals.a + normals.b + normals.c;
-  if (triangle - part.first_triangle >= part.triangles || all(outwards == vec3f())) {
+  if (triangle - part.first_triangle >= part.triangles || all(outwards == vec3f()) ||
+      any(weights_at(SPEED, at.xyzx) >= vec4f(part.most_pull))) {
     return;
   }
   let look = begin_look();

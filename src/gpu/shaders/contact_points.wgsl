@@ -3,7 +3,7 @@
 // Planes of `points`, each with a record for every vertex of every member, in contact space.
 const POINT = 0u;   // where the substep starts; w: the inverse mass
 const TRAVEL = 1u;  // in the substep; w: the inverse mass
-const SPEED = 2u;   // as the substep starts
+const SPEED = 2u;   // as the substep starts; w: its squared_pull
 const COURSE = 3u;  // two planes: where the last search expected it to start and to end
 // These exist only with mesh colliders.
 const SEEN = 5u;      // where it was at the last look
