@@ -25,6 +25,12 @@ struct Instance {
   std::vector<Stored<Tagged>> surface;  // normals and strains; empty when out of date
 };
 
+// The convex colliders that a block of vertices can touch while it stays near where it was.
+struct Surroundings {
+  Stored<Vec3> place;
+  std::uint64_t colliders;  // a bit for each, by its index modulo 64
+};
+
 // What a frame needs and need not keep.
 struct Workspace {
   explicit Workspace(const Layout& layout)
@@ -32,7 +38,8 @@ struct Workspace {
         normals(layout.triangles.size()),
         moments(layout.triangles.size() + 1),
         corners(layout.corner_records()),
-        sums(layout.patches.size()) {}
+        sums(layout.patches.size()),
+        surroundings(layout.blocks) {}
 
   // Where the vertices are heading, with their weights. A substep reads one and writes the other.
   std::array<Records, 2> ahead;
@@ -42,6 +49,7 @@ struct Workspace {
   std::vector<Moments<float>> sums;  // by patch
   RigidMotion<float> motion{};
   std::vector<Collider<float>> colliders;  // at the start of the substep
+  std::vector<Surroundings> surroundings;  // by block
 };
 
 HWY_INLINE Lanes3 spread_record(const Record& record) {

@@ -43,6 +43,7 @@ struct Substep {
       : ahead(work.ahead[done % 2].data()),
         next(work.ahead[(done + 1) % 2].data()),
         colliders(work.colliders),
+        surroundings(work.surroundings.data()),
         meetings(meetings),
         first_block(first_shared_block(cloth)),
         time(static_cast<float>(done) * cloth.constants.h),
@@ -53,6 +54,7 @@ struct Substep {
   const Record* ahead;
   Record* next;
   std::span<const Collider<float>> colliders;
+  Surroundings* surroundings;
   Meetings* meetings;  // null for a cloth that is no member
   std::size_t first_block;
   float time;  // s
@@ -70,8 +72,9 @@ HWY_NOINLINE void stretch_elements(std::span<const ElementVector> batch, Record*
                                    const Vec3<float>& softness) {
   struct Element {
     Tagged<Lanes> a, b, c, d;
-    StretchGains<Lanes> first, second;
-    Threads<Lanes> threads;
+    // Stored, or the compiler would call memcpy for each.
+    Stored<StretchGains> first, second;
+    Stored<Threads> threads;
     Pulls<Lanes> pulls;
   };
   Element elements[stretch_batch];  // NOLINT(*-avoid-c-arrays): as in Several
@@ -83,32 +86,35 @@ HWY_NOINLINE void stretch_elements(std::span<const ElementVector> batch, Record*
     e.b = gather(records, vertices[1]);
     e.c = gather(records, vertices[2]);
     e.d = gather(records, vertices[3]);
-    e.first = stretch_gains<Lanes>({e.a.tag, e.b.tag, e.c.tag}, weaves[0].load(), compliance);
-    e.second = stretch_gains<Lanes>({e.d.tag, e.c.tag, e.b.tag}, weaves[1].load(), compliance);
+    e.first.store(stretch_gains<Lanes>({e.a.tag, e.b.tag, e.c.tag}, weaves[0].load(), compliance));
+    e.second.store(stretch_gains<Lanes>({e.d.tag, e.c.tag, e.b.tag}, weaves[1].load(), compliance));
   }
   for (std::size_t i = 0; i < batch.size(); ++i) {
     Element& e = elements[i];
-    e.threads = correct_warp<Lanes>({e.a.vector, e.b.vector, e.c.vector}, batch[i].weaves[0].load(),
-                                    e.first);
+    e.threads.store(correct_warp<Lanes>({e.a.vector, e.b.vector, e.c.vector},
+                                        batch[i].weaves[0].load(), e.first.load()));
   }
   for (std::size_t i = 0; i < batch.size(); ++i)
-    elements[i].pulls = correct_weft_and_angle(elements[i].threads, elements[i].first);
+    elements[i].pulls =
+        correct_weft_and_angle(elements[i].threads.load(), elements[i].first.load());
   for (std::size_t i = 0; i < batch.size(); ++i) {
     Element& e = elements[i];
     const auto [a, b, c] =
-        pull_corners<Lanes>({e.a.vector, e.b.vector, e.c.vector}, e.pulls, e.first);
+        pull_corners<Lanes>({e.a.vector, e.b.vector, e.c.vector}, e.pulls, e.first.load());
     e.a.vector = a;
     e.b.vector = b;
     e.c.vector = c;
-    e.threads = correct_warp<Lanes>({e.d.vector, c, b}, batch[i].weaves[1].load(), e.second);
+    e.threads.store(
+        correct_warp<Lanes>({e.d.vector, c, b}, batch[i].weaves[1].load(), e.second.load()));
   }
   for (std::size_t i = 0; i < batch.size(); ++i)
-    elements[i].pulls = correct_weft_and_angle(elements[i].threads, elements[i].second);
+    elements[i].pulls =
+        correct_weft_and_angle(elements[i].threads.load(), elements[i].second.load());
   for (std::size_t i = 0; i < batch.size(); ++i) {
     const auto& vertices = batch[i].vertices;
     const Element& e = elements[i];
     const auto [d, c, b] =
-        pull_corners<Lanes>({e.d.vector, e.c.vector, e.b.vector}, e.pulls, e.second);
+        pull_corners<Lanes>({e.d.vector, e.c.vector, e.b.vector}, e.pulls, e.second.load());
     // The fourth vertex first: for a lone triangle it is the first again, unmoved.
     scatter(records, vertices[3], {d, e.d.tag});
     scatter(records, vertices[0], e.a);
@@ -149,20 +155,69 @@ HWY_INLINE Goal<Lanes> goal_of(const Instance& cloth, Meetings& meetings, std::s
           load_records(to + padded).vector, distance};
 }
 
+HWY_INLINE Tagged<Lanes> probe_solid(Lanes3 p, const Collider<float>& solid) {
+  const Collider<Lanes> collider = spread(solid);
+  return solid.shape == physics::plane_shape     ? probe_plane(p, collider)
+         : solid.shape == physics::capsule_shape ? probe_capsule(p, collider)
+                                                 : probe_box(p, collider);
+}
+
+// How far a vertex may be from its surroundings' place, and how far it may travel from there in a
+// substep, as a share of the cloth's cell.
+constexpr float roaming = 1.0F / 64;
+
+HWY_INLINE bool stays_within(const Surroundings& around, Moving<Lanes> vertex,
+                             const ClothStep<Lanes>& step) {
+  const Lanes3 off = vertex.position - around.place.load();
+  const Lanes3 travel = mul_add(vertex.velocity, step.h, vertex.shift);
+  const Lanes reach = step.cell * Lanes(roaming);
+  return none_of(max(dot(off, off), dot(travel, travel)) > reach * reach);
+}
+
+// They hold for the rest of the frame.
+HWY_NOINLINE void look_around(Surroundings& around, std::span<const Collider<float>> colliders,
+                              const ClothStep<float>& step) {
+  around.colliders = 0;
+  for (std::size_t i = 0; i < colliders.size(); ++i) {
+    const Collider<float>& solid = colliders[i];
+    const auto [x, y, z] = solid.velocity;
+    const float reach = 2.1F * roaming * step.cell + step.margin + contact_skin +
+                        (std::abs(x) + std::abs(y) + std::abs(z)) / step.frame_rate;
+    if (solid.spin_rate != 0 ||
+        !none_of(probe_solid(around.place.load(), solid).tag < Lanes(reach)))
+      around.colliders |= std::uint64_t{1} << i % 64;
+  }
+}
+
+// Gives what meeting every collider would, but tries only those that are near.
+HWY_INLINE Moving<Lanes> meet_colliders(Moving<Lanes> vertex, const Instance& cloth,
+                                        std::size_t block, const Substep& substep, float rescuing,
+                                        const ClothStep<Lanes>& step) {
+  Surroundings& around = substep.surroundings[block];
+  // Looking around would cost more than one collider does.
+  bool knows = substep.colliders.size() > 1;
+  if (knows && (substep.time == 0 || !stays_within(around, vertex, step))) {
+    around.place.store(vertex.position);
+    look_around(around, substep.colliders, cloth.constants);
+    knows = stays_within(around, vertex, step);
+  }
+  for (std::size_t i = 0; i < substep.colliders.size(); ++i) {
+    if (knows && (around.colliders >> i % 64 & 1) == 0) continue;
+    const Collider<Lanes> collider = spread(substep.colliders[i]);
+    vertex = meet_surface(vertex, probe_solid(vertex.position, substep.colliders[i]),
+                          surface_velocity(vertex.position, collider), collider.root_friction,
+                          rescuing, step);
+    knows = knows && stays_within(around, vertex, step);
+  }
+  return vertex;
+}
+
 // Colliders, and last of all the painted limits. `offset` is to contact space.
 HWY_INLINE Moving<Lanes> confine(Moving<Lanes> vertex, const Instance& cloth, std::size_t block,
                                  const Substep& substep, float rescuing, Lanes3 offset,
                                  const ClothStep<Lanes>& step) {
   const Lanes3 start = vertex.position;
-  for (const Collider<float>& solid : substep.colliders) {
-    const Collider<Lanes> collider = spread(solid);
-    const Tagged<Lanes> probe =
-        solid.shape == physics::plane_shape     ? probe_plane(vertex.position, collider)
-        : solid.shape == physics::capsule_shape ? probe_capsule(vertex.position, collider)
-                                                : probe_box(vertex.position, collider);
-    vertex = meet_surface(vertex, probe, surface_velocity(vertex.position, collider),
-                          collider.root_friction, rescuing, step);
-  }
+  vertex = meet_colliders(vertex, cloth, block, substep, rescuing, step);
   if (substep.meetings == nullptr) return vertex;
   Meetings& meetings = *substep.meetings;
   const std::size_t shared = substep.first_block + block;

@@ -11,8 +11,19 @@ class PairSearch {
         bounds_(leaves.list.size()),
         lies_(leaves.list.size()),
         renewed_(leaves.list.size()),
+        cones_(scene.job.cloth_triangles / 16),
+        sheets_(cones_.size()),
         tree_(leaves),
         findings_(tasks.concurrency()) {
+    for (std::size_t i = 0; i < scene.job.cloths; ++i) {
+      const std::uint32_t first = scene.parts[i].first_triangle / 16;
+      std::uint32_t run = first;
+      for (const prepare::Sheet& sheet : scene.bodies[i].hull->sheets) {
+        std::ranges::transform(sheet, sheets_[run++].begin(), [&](std::uint32_t own) {
+          return own == prepare::none ? own : first + own;
+        });
+      }
+    }
     for (std::size_t leaf = 0; leaf < lies_.size(); ++leaf) {
       const auto [part, faces] = leaves.list[leaf];
       if (faces == nullptr) continue;
@@ -41,10 +52,11 @@ class PairSearch {
 
   // The findings, one after another, do not depend on how the tasks divide the work.
   std::span<const Findings> run() {
-    share_out(tasks_, bounds_.size(), 2 * leaves_in_run,
-              [&](std::size_t begin, std::size_t end, int) {
-                for (std::size_t leaf = begin; leaf < end; ++leaf) bound(leaf);
-              });
+    share_out(tasks_, cones_.size(), 128, [&](std::size_t begin, std::size_t end, int) {
+      for (std::size_t leaf = begin * leaves_in_cone; leaf < end * leaves_in_cone; ++leaf)
+        bound(leaf);
+      for (std::size_t cone = begin; cone < end; ++cone) fit_cone(cone);
+    });
     tree_.refit();
     for (Findings& found : findings_) {
       for (auto& pairs : found.pairs) pairs.clear();
@@ -69,6 +81,41 @@ class PairSearch {
  private:
   // No batch spans two runs, and no run two tasks.
   static constexpr std::size_t leaves_in_run = 1024 / lane_count;
+  static constexpr std::size_t leaves_in_cone = 16 / lane_count;
+  // Normals that are nearer each other than this, 84°, face one way.
+  static constexpr float widest_chord = 1.34F;
+
+  // All the normals of 16 triangles lie within `chord` of the axis, throughout their courses.
+  struct Cone {
+    Vec3<float> axis;
+    float chord;
+  };
+
+  void fit_cone(std::size_t cone) {
+    const std::size_t first = cone * leaves_in_cone;
+    std::size_t end = first;
+    Lanes3 sum = spread(Vec3<float>{});
+    for (; end < first + leaves_in_cone && leaves_.list[end].faces != nullptr; ++end)
+      sum = sum + lies_[end].load().normal_from + lies_[end].load().normal_to;
+    const auto total = [](Lanes x) HWY_ATTR { return Lanes(hn::SumOfLanes(LaneTag(), x.v)); };
+    const Lanes3 axis = normalize(Lanes3{total(sum.x), total(sum.y), total(sum.z)});
+    Lanes squared(0.0F);
+    for (std::size_t leaf = first; leaf < end; ++leaf) {
+      const Lanes3 from = lies_[leaf].load().normal_from - axis;
+      const Lanes3 to = lies_[leaf].load().normal_to - axis;
+      squared = max(squared, max(dot(from, from), dot(to, to)));
+    }
+    cones_[cone] = {{hn::GetLane(axis.x.v), hn::GetLane(axis.y.v), hn::GetLane(axis.z.v)},
+                    std::sqrt(hn::ReduceMax(LaneTag(), squared.v))};
+  }
+
+  [[nodiscard]] HWY_INLINE bool lie_flat(std::size_t first, std::size_t second) const {
+    const auto& [a, a_chord] = cones_[first];
+    const auto& [b, b_chord] = cones_[second];
+    const float room = std::max(widest_chord - a_chord - b_chord, 0.0F);
+    return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z) <
+           room * room;
+  }
 
   void bound(std::size_t leaf) {
     const auto [part, faces] = leaves_.list[leaf];
@@ -102,13 +149,23 @@ class PairSearch {
   bool search_from(std::size_t leaf, Examiner& examiner) const {
     const Sweep<Lanes> whole = tree_.spread_leaf(leaf);
     int room = backend::most_candidates * lane_count;
+    // Most of a cloth lies flat beside its neighbours, which need not even be looked at.
+    std::array<std::uint32_t, 8> flat;
+    std::size_t flats = 0;
+    for (const std::uint32_t other : sheets_[leaf / leaves_in_cone]) {
+      if (other == prepare::none) break;
+      flat[flats] = other;
+      flats += lie_flat(leaf / leaves_in_cone, other) ? 1 : 0;
+    }
     tree_.walk(
         leaf,
         [&](const Sweep<Lanes>& bounds) HWY_ATTR {
           return sweeps_overlap(whole, bounds) & LaneMask{hn::SetMask(LaneTag(), room >= 0)};
         },
         [&](std::size_t other) HWY_ATTR {
-          if ((renewed_[leaf] | renewed_[other]) != 0) room -= pair_leaves(leaf, other, examiner);
+          bool skip = (renewed_[leaf] | renewed_[other]) == 0;
+          for (std::size_t i = 0; i < flats; ++i) skip |= flat[i] == other / leaves_in_cone;
+          if (!skip) room -= pair_leaves(leaf, other, examiner);
         });
     return room >= 0;
   }
@@ -164,6 +221,8 @@ class PairSearch {
   std::vector<Stored<Sweep>> bounds_;  // by leaf, as are the next two
   std::vector<Stored<Lie>> lies_;
   std::vector<std::uint32_t> renewed_;  // a bit for each triangle with a vertex on a new course
+  std::vector<Cone> cones_;             // by 16 triangles, as are the sheets
+  std::vector<prepare::Sheet> sheets_;
   Tree tree_;
   std::vector<Findings> findings_;  // by task
 };

@@ -124,6 +124,67 @@ std::vector<Neighbours> find_neighbours(const Surface& surface,
   return neighbours;
 }
 
+// False where layers are sewn together, as at a pocket, or meet in a point.
+bool has_one_fan(const Surface& surface, std::uint32_t vertex) {
+  const std::span<const std::uint32_t> corners = surface.corners_at[vertex];
+  const auto at_rim = std::ranges::find(
+      corners, none, [&](std::uint32_t corner) { return surface.twins[previous_corner(corner)]; });
+  const std::uint32_t first = at_rim == corners.end() ? corners[0] : *at_rim;
+  std::size_t count = 1;
+  for (std::uint32_t twin = surface.twins[next_corner(first)];
+       twin != none && next_corner(twin) != first && count <= corners.size();
+       twin = surface.twins[previous_corner(twin)]) {
+    ++count;
+  }
+  return count == corners.size();
+}
+
+std::vector<Sheet> find_sheets(const Surface& surface, std::span<const std::uint32_t> places) {
+  constexpr std::size_t most_faces = 16;
+  std::vector<bool> joins(surface.woven_vertices);
+  for (std::uint32_t vertex = 0; vertex < joins.size(); ++vertex)
+    joins[vertex] = surface.corners_at[vertex].size() <= most_faces && has_one_fan(surface, vertex);
+  const auto for_joined = [&](auto visit) {
+    for (std::uint32_t vertex = 0; vertex < joins.size(); ++vertex) {
+      if (!joins[vertex]) continue;
+      const std::span<const std::uint32_t> corners = surface.corners_at[vertex];
+      std::array<std::uint32_t, most_faces> around{};
+      for (std::size_t i = 0; i < corners.size(); ++i) around[i] = places[corners[i] / 3];
+      for (std::size_t i = 1; i < corners.size(); ++i) {
+        for (std::size_t k = 0; k < i; ++k)
+          visit(std::min(around[i], around[k]), std::max(around[i], around[k]));
+      }
+    }
+  };
+  std::vector<std::uint16_t> beside(places.size());  // within each triangle's own run
+  for_joined([&](std::uint32_t a, std::uint32_t b) {
+    if (a / 16 != b / 16) return;
+    beside[a] |= 1U << b % 16;
+    beside[b] |= 1U << a % 16;
+  });
+  std::vector<Sheet> sheets((places.size() + 15) / 16);
+  for (std::uint32_t run = 0; run < sheets.size(); ++run) {
+    const std::size_t size = std::min<std::size_t>(places.size() - std::size_t{16} * run, 16);
+    std::uint32_t reached = 1;
+    for (std::uint32_t left = 1; left != 0;) {
+      const std::uint32_t found = beside[16 * run + std::countr_zero(left)] & ~reached;
+      reached |= found;
+      left = (left & (left - 1)) | found;
+    }
+    sheets[run].fill(none);
+    if (reached == (1U << size) - 1) sheets[run][0] = run;
+  }
+  for_joined([&](std::uint32_t a, std::uint32_t b) {
+    if (a / 16 == b / 16) return;
+    Sheet& sheet = sheets[a / 16];
+    if (sheet[0] == none || sheets[b / 16][0] == none) return;
+    const auto spot = std::ranges::find_if(
+        sheet, [&](std::uint32_t run) { return run == b / 16 || run == none; });
+    if (spot != sheet.end()) *spot = b / 16;
+  });
+  return sheets;
+}
+
 // Marks the connected pieces that enclose something, and turns their faces outwards. A piece may
 // have small holes, and a character's limb may be open at its ends.
 void find_solids(const Surface& surface, std::span<const std::uint32_t> places, bool character,
@@ -180,7 +241,9 @@ std::size_t padded(std::size_t vertices) {
 
 Hull cloth_hull(const Surface& surface) {
   Hull hull;
-  hull.neighbours = find_neighbours(surface, list_triangles(surface, hull));
+  const std::vector<std::uint32_t> places = list_triangles(surface, hull);
+  hull.neighbours = find_neighbours(surface, places);
+  hull.sheets = find_sheets(surface, places);
   hull.rest.resize(padded(surface.vertex_count()));
   for (std::uint32_t vertex = 0; vertex < surface.vertex_count(); ++vertex) {
     const Point p = surface.positions[vertex];

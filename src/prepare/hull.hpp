@@ -26,6 +26,10 @@ struct HullTriangle {
 // the low 16 bits of its number, and above them a bit for each triangle.
 using Neighbours = std::array<std::uint32_t, 4>;
 
+// A run of 16 triangles that is one piece of sheet, and the later such runs that adjoin it, filled
+// up with `none`. While two of these face one way, they cannot touch each other.
+using Sheet = std::array<std::uint32_t, 8>;
+
 struct SkinVertex {
   physics::Tagged<float> rest;  // the tag is passed on
   std::array<float, 4> weights;
@@ -41,6 +45,7 @@ struct Hull {
 
   // Of a cloth.
   std::vector<Neighbours> neighbours;
+  std::vector<Sheet> sheets;  // by run
   // Each vertex at rest, and how near a collider must be to matter to its triangles, m.
   std::vector<physics::Tagged<float>> rest;
 

@@ -237,6 +237,26 @@ TEST_CASE("rails and boards thinner than the mesh's spacing carry the cloth") {
   }
 }
 
+TEST_CASE("colliders that the cloth is far from change nothing") {
+  // More than one makes the CPU pass over those that it has found to be out of reach.
+  const ClothDef sheet{
+      .sheet_vertices = {17, 17}, .translate = {0, 0.4F, 0}, .self_collision = false};
+  for (const float speed : {0.0F, 3.0F, 40.0F}) {
+    INFO(speed, " m/s");
+    const ColliderDef ball{
+        .shape = Shape::sphere, .center = {0, -speed / 4, 0}, .velocity = {0, speed, 0}};
+    World alone(std::vector<BodyDef>{sheet, ball}, {.backend = Backend::cpu});
+    std::vector<BodyDef> crowd(72, ColliderDef{.shape = Shape::box, .center = {9, 0, 0}});
+    crowd[0] = sheet;
+    crowd[70] = ball;
+    World among(crowd, {.backend = Backend::cpu});
+    alone.step(frame_time, 30);
+    among.step(frame_time, 30);
+    CHECK(among.positions(among.bodies()[0]) == alone.positions(alone.bodies()[0]));
+    CHECK(centroid(alone.positions(alone.bodies()[0]))[1] > -0.2);
+  }
+}
+
 TEST_CASE("a capsule whose end moves does not spin about its axis") {
   World world({.backend = Backend::cpu});
   const Body limb = world.add(ColliderDef{.shape = Shape::capsule, .to = {0.01F, -1, 0}});

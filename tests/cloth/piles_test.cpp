@@ -73,6 +73,27 @@ TEST_CASE("layers rest their thickness apart, and friction holds the upper on a 
   }
 }
 
+TEST_CASE("layers of one cloth that face the same way stay apart") {
+  // Two sheets in one mesh, so that every small group of triangles has some of each.
+  constexpr std::size_t count = 81;
+  Mesh mesh = *mesh_of(ClothDef{.sheet_vertices = {9, 9}});
+  const Mesh lower = mesh;
+  for (std::size_t i = 0; i < 3 * count; ++i)
+    mesh.positions.push_back(i % 3 == 1 ? 0.02F : 0.9F * lower.positions[i]);
+  for (const std::uint32_t vertex : lower.triangles) mesh.triangles.push_back(vertex + count);
+  mesh.uvs.clear();
+  for (const TestBackend& backend : backends()) {
+    INFO(backend.name);
+    World world(backend.options);
+    const Body cloth = world.add(ClothDef{.mesh = std::make_shared<Mesh>(mesh),
+                                          .pin_region = Region{-1, -1, -1, 1, 0.01F, 1},
+                                          .thickness = 0.01F});
+    CHECK(frames_with_crossings(world, 20) == 0);
+    const std::vector<float> positions = world.positions(cloth);
+    for (std::size_t i = count; i < 2 * count; ++i) CHECK(positions[3 * i + 1] > 0.008);
+  }
+}
+
 TEST_CASE("a sheet that is crumpled in free flight keeps its momentum") {
   for (const TestBackend& backend : backends()) {
     INFO(backend.name);
