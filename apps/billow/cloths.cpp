@@ -38,7 +38,7 @@ Json report_cloths(const World& world, const io::Scene& scene, std::vector<std::
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     const io::SceneBody& body = scene.bodies[i];
     if (!std::holds_alternative<ClothDef>(body.def)) continue;
-    const ClothReport report = world.report(world.bodies()[i], 1 / scene.fps);
+    const ClothReport report = io::report_cloth(world, world.bodies()[i], 1 / scene.fps);
     cloths.push_back({{"body", i},
                       {"vertices", element_count(body.def)},
                       {"substeps", report.substeps},

@@ -43,6 +43,7 @@ add_library(billow_io STATIC
   mesh/mesh_file.cpp
   mesh/model.cpp
   mesh/obj.cpp
+  mesh/parts.cpp
   mesh/ply.cpp
   mesh/polygons.cpp
   npy.cpp

@@ -256,13 +256,17 @@ Scene parse_scene(std::string_view text, const std::string& name, const fs::path
 
 std::vector<fs::path> input_files(const Scene& scene) {
   std::vector<fs::path> files;
-  if (!scene.file.empty()) files.push_back(scene.file);
+  std::set<std::string_view> seen;
+  const auto add = [&](const fs::path& file) {
+    if (!file.empty() && seen.insert(file.native()).second) files.push_back(file);
+  };
+  add(scene.file);
   for (const SceneBody& body : scene.bodies) {
-    for (const auto& [key, file] : body.files) files.push_back(file.path);
+    for (const auto& [key, file] : body.files) add(file.path);
     for (const std::optional<MeshFile>& mesh : {body.mesh, body.detail}) {
-      if (mesh) files.insert(files.end(), mesh->files().begin(), mesh->files().end());
+      if (mesh) std::ranges::for_each(mesh->files(), add);
     }
-    if (!body.pins.file.empty()) files.push_back(body.pins.file);
+    add(body.pins.file);
   }
   return files;
 }
@@ -273,6 +277,22 @@ std::vector<BodyDef> definitions(const Scene& scene) {
   for (const SceneBody& body : scene.bodies) defs.push_back(body.def);
   with_places(scene, [&] { fit_capacities(defs); });
   return defs;
+}
+
+SceneBody scene_body(const BodyDef& def) {
+  const auto file_of = [&](std::string_view key) -> std::optional<MeshFile> {
+    if (find_in(parameters(def), key) == nullptr) return std::nullopt;
+    const Value value = get_parameter(def, key);
+    const auto* mesh = std::get_if<SharedMesh>(&value);
+    return mesh == nullptr ? std::nullopt : MeshFile::of(*mesh);
+  };
+  SceneBody body{.def = def, .mesh = file_of("mesh"), .detail = file_of("detail")};
+  if (body.mesh && !body.mesh->part().empty() && std::holds_alternative<ClothDef>(def)) {
+    // They count as given, or the saved scene would take it for a character's own part to dress.
+    for (const char* key : {"scale", "rotate", "translate", "worn_by", "pin_weights"})
+      body.places[key] = body.mesh->part();
+  }
+  return body;
 }
 
 std::size_t element_count(const Scene& scene) {

@@ -5,11 +5,13 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "billow/bodies.hpp"
+#include "billow/world.hpp"
 
 namespace billow::io {
 
@@ -31,6 +33,8 @@ class MeshFile {
   // is a node, an object or a group, keeps those of its faces. Both keep the file's order. Throws
   // ErrorKind::bad_input or out_of_memory, with the file and the cause.
   explicit MeshFile(const std::filesystem::path& file, const std::string& part = {});
+  // The file that gave this mesh(), if any did. A mesh keeps what was read with it.
+  [[nodiscard]] static std::optional<MeshFile> of(const SharedMesh& mesh);
 
   // The faces of `part`, or all if it is empty, less those of the parts in `without`. Nothing is
   // read again, and the result has the same Rig. An Error has the key "part" or "without".
@@ -38,8 +42,8 @@ class MeshFile {
                                 std::span<const std::string> without = {}) const;
 
   [[nodiscard]] const SharedMesh& mesh() const { return mesh_; }
-  [[nodiscard]] const std::string& part() const { return part_; }
-  [[nodiscard]] const std::vector<std::string>& without() const { return without_; }
+  [[nodiscard]] const std::string& part() const;
+  [[nodiscard]] const std::vector<std::string>& without() const;
   // The names that select() takes, sorted.
   [[nodiscard]] std::vector<std::string> parts() const;
   // The mesh's vertices in a node, an object or a group, ascending. An unknown name is an Error
@@ -50,16 +54,21 @@ class MeshFile {
   // The file itself, then the buffers that were read for it. The paths are absolute.
   [[nodiscard]] std::span<const std::filesystem::path> files() const;
   // For the library's own writers.
-  [[nodiscard]] const Model& model() const { return *model_; }
+  [[nodiscard]] const Model& model() const;
+  [[nodiscard]] const Model& whole_model() const;
 
  private:
-  void adopt(Model model);
+  struct Contents;
 
-  std::string name_;  // as the caller spelled it
-  std::string part_;
-  std::vector<std::string> without_;
+  explicit MeshFile(Contents contents);
+  MeshFile(std::shared_ptr<const Contents> contents, SharedMesh mesh)
+      : contents_(std::move(contents)), mesh_(std::move(mesh)) {}
+
+  std::shared_ptr<const Contents> contents_;
   SharedMesh mesh_;
-  std::shared_ptr<const Model> model_;
 };
+
+// World::report(), with no warning about a glTF's seams alone: the format splits every one.
+ClothReport report_cloth(const World& world, Body cloth, double frame_time = 1.0 / 60);
 
 }  // namespace billow::io

@@ -127,7 +127,11 @@ std::string format_scene(const Scene& scene, const std::filesystem::path& folder
 // Writes format_scene() to a file, whole or not at all.
 void save_scene(const Scene& scene, const std::filesystem::path& file);
 
-// The scene's own file and every file that it names.
+// A body made in code, for a scene. Its meshes bring the files that they were read from, and so
+// their materials for a bake.
+SceneBody scene_body(const BodyDef& def);
+
+// The scene's own file and every file that it names, each once.
 std::vector<std::filesystem::path> input_files(const Scene& scene);
 
 // The bodies' definitions, with room for what their emitters emit where they give no capacity.

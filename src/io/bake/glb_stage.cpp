@@ -10,14 +10,15 @@ namespace {
 std::vector<float> colours_of(const Subject& subject) {
   if (subject.file == nullptr || subject.painted) return {};
   const Model& model = subject.file->model();
+  const std::size_t columns = model.channels.contains("alpha") ? 4 : 3;
   std::vector<float> colours;
   for (const Run& run : model.runs) {
     if (!run.coloured || run.vertices.empty()) continue;
-    colours.resize(3 * subject.vertex_count(), 1);
-    for (std::size_t k = 0; k < 3 && model.channels.contains(colour_channels[k]); ++k) {
+    colours.resize(columns * subject.vertex_count(), 1);
+    for (std::size_t k = 0; k < columns && model.channels.contains(colour_channels[k]); ++k) {
       const std::vector<float>& channel = model.channels.at(colour_channels[k]);
       for (const std::size_t vertex : run.vertices) {
-        colours[3 * vertex + k] = channel[vertex] > 0 ? std::min(channel[vertex], 1.0F) : 0;
+        colours[columns * vertex + k] = channel[vertex] > 0 ? std::min(channel[vertex], 1.0F) : 0;
       }
     }
   }
@@ -63,7 +64,9 @@ Json primitives_of(GlbFile& file, const Subject& subject, const SplitVertices& v
     attributes["TEXCOORD_0"] = file.add_floats(vertices.uvs(subject, true), 2, Target::vertices);
   }
   if (const std::vector<float> colours = colours_of(subject); !colours.empty()) {
-    attributes["COLOR_0"] = file.add_floats(vertices.gather(colours, 3), 3, Target::vertices);
+    const std::uint32_t columns = colours.size() / subject.vertex_count();
+    attributes["COLOR_0"] =
+        file.add_floats(vertices.gather(colours, columns), columns, Target::vertices);
   }
   Json primitives;
   for (const auto& [material, triangles] : subject.triangles_by_material()) {

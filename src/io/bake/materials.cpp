@@ -266,7 +266,8 @@ MaterialReader::MaterialReader(std::vector<std::string> endings)
 MaterialReader::~MaterialReader() = default;
 
 int MaterialReader::add(const MaterialUse& use) {
-  Impl::Source* const source = use.material < 0 ? nullptr : &impl_->source_of(use.file->model());
+  Impl::Source* const source =
+      use.material < 0 ? nullptr : &impl_->source_of(use.file->whole_model());
   std::vector<Material>& list = impl_->result.list;
   const auto [found, is_new] = impl_->known.try_emplace(
       {source, use.material, use.has_uvs, use.two_sided, use.plain_name}, list.size());

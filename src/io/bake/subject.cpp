@@ -141,7 +141,7 @@ void choose_materials(Subject& subject, const SceneBody& body, MaterialReader& r
   if (subject.file != nullptr) {
     const Model& model = subject.file->model();
     for (const Run& run : model.runs) {
-      const std::size_t end = end_of(model, *subject.mesh, run);
+      const std::size_t end = model.end_of(run);
       use.material = run.material;
       if (run.first < end) subject.materials.resize(end, reader.add(use));
     }

@@ -27,13 +27,14 @@ class Assembler {
       : file_(path), document_(file_.document()), skeleton_(read_skeleton(file_)) {}
 
   Model read(const std::string& part) && {
+    std::vector<bool> inside;  // the part, by rank
     for (const int i : skeleton_.order) {
-      const int parent = placed_[i].parent;
-      model_.labels.push_back(
-          {name_of(document_, document_.nodes[i]), parent < 0 ? -1 : placed_[parent].rank});
+      const int parent = placed_[i].parent < 0 ? -1 : placed_[placed_[i].parent].rank;
+      const std::string& name = name_of(document_, document_.nodes[i]);
+      model_.labels.push_back({name, parent});
+      inside.push_back(part.empty() || name == part || (parent >= 0 && inside[parent]));
     }
-    const std::vector<bool> inside = labels_under(model_.labels, part);
-    const auto wanted = [&](const Placed& node) { return part.empty() || inside[node.rank]; };
+    const auto wanted = [&](const Placed& node) -> bool { return inside[node.rank]; };
     std::vector<std::size_t> nodes;
     for (std::size_t i = 0; i < placed_.size(); ++i) {
       const int mesh = document_.nodes[i].mesh;
@@ -50,6 +51,7 @@ class Assembler {
       }
     }
     model_.mesh.rig = skeleton_.rig;
+    model_.split_seams = true;
     model_.v_down = true;
     model_.files = file_.linked_files();
     return std::move(model_);
@@ -57,7 +59,7 @@ class Assembler {
 
  private:
   // Where in the mesh each set of attributes starts, since primitives may share their vertices.
-  using Vertices = std::pair<std::map<std::string, int>, std::vector<int>>;
+  using Vertices = std::pair<std::map<std::string, int>, std::vector<Target>>;
   using Starts = std::map<Vertices, std::size_t>;
 
   static Vertices vertices_of(const Primitive& primitive) {
@@ -128,10 +130,12 @@ class Assembler {
       file_.claim(overhead + name.size() + vertices * accessor(index).columns);
     }
     for (std::size_t k = 0; k < std::min(weights.size(), primitive.targets.size()); ++k) {
-      if (weights[k] == 0 || primitive.targets[k] < 0) continue;
-      // This counts its buffer among what the files hold.
-      if (accessor(primitive.targets[k]).source.view >= 0) file_.check(primitive.targets[k]);
-      file_.claim(overhead + 3 * vertices);
+      for (const int shift : {primitive.targets[k].positions, primitive.targets[k].normals}) {
+        if (weights[k] == 0 || shift < 0) continue;
+        // This counts its buffer among what the files hold.
+        if (accessor(shift).source.view >= 0) file_.check(shift);
+        file_.claim(overhead + 3 * vertices);
+      }
     }
   }
 
@@ -143,7 +147,10 @@ class Assembler {
     model_.mesh.positions.reserve(3 * vertices_);
     model_.mesh.triangles.reserve(3 * triangles_);
     if (has_uvs_) model_.mesh.uvs.resize(2 * vertices_);
-    for (auto& [name, values] : model_.channels) values.resize(vertices_);
+    for (auto& [name, values] : model_.channels) {
+      // A colour without an alpha is opaque.
+      values.resize(vertices_, name == "alpha" || name.ends_with(".alpha") ? 1 : 0);
+    }
   }
 
   void add_node(const Node& node, const Placed& place) {
@@ -157,7 +164,7 @@ class Assembler {
       const auto [start, is_new] = starts.emplace(vertices_of(primitive), model_.vertex_count());
       if (is_new) {
         add_attributes(primitive);
-        add_normals(primitive, matrix);
+        add_normals(primitive, matrix, morph_weights(node));
         add_positions(primitive, matrix, morph_weights(node));
         if (skin != nullptr) add_influences(file_, primitive, *skin, model_.mesh);
         if (skeleton_.rig) follow_joint(place.rank);
@@ -179,15 +186,21 @@ class Assembler {
     }
   }
 
-  void add_positions(const Primitive& primitive, const Affine& m, std::span<const double> weights) {
-    const int index = primitive.attributes.at("POSITION");
-    const std::uint64_t count = accessor(index).count;
-    std::vector<double> p = file_.read(index, count, 3);
+  // An attribute of three columns, with each morph target's share of it.
+  std::vector<double> read_morphed(const Primitive& primitive, const std::string& name,
+                                   int Target::* member, std::span<const double> weights) {
+    const std::uint64_t count = accessor(primitive.attributes.at("POSITION")).count;
+    std::vector<double> rows = file_.read(primitive.attributes.at(name), count, 3);
     for (std::size_t k = 0; k < std::min(weights.size(), primitive.targets.size()); ++k) {
-      if (weights[k] == 0 || primitive.targets[k] < 0) continue;
-      const std::vector<double> shift = file_.read(primitive.targets[k], count, 3);
-      for (std::size_t i = 0; i < p.size(); ++i) p[i] += weights[k] * shift[i];
+      if (weights[k] == 0 || primitive.targets[k].*member < 0) continue;
+      const std::vector<double> shift = file_.read(primitive.targets[k].*member, count, 3);
+      for (std::size_t i = 0; i < rows.size(); ++i) rows[i] += weights[k] * shift[i];
     }
+    return rows;
+  }
+
+  void add_positions(const Primitive& primitive, const Affine& m, std::span<const double> weights) {
+    const std::vector<double> p = read_morphed(primitive, "POSITION", &Target::positions, weights);
     for (std::size_t i = 0; i < p.size(); i += 3) {
       for (std::size_t k = 0; k < 3; ++k) {
         model_.mesh.positions.push_back(
@@ -197,11 +210,10 @@ class Assembler {
   }
 
   // For the vertices that come next, as is the following.
-  void add_normals(const Primitive& primitive, const Affine& matrix) {
-    const auto normals = primitive.attributes.find("NORMAL");
-    if (normals == primitive.attributes.end()) return;
-    const std::vector<double> n =
-        file_.read(normals->second, accessor(primitive.attributes.at("POSITION")).count, 3);
+  void add_normals(const Primitive& primitive, const Affine& matrix,
+                   std::span<const double> weights) {
+    if (!primitive.attributes.contains("NORMAL")) return;
+    const std::vector<double> n = read_morphed(primitive, "NORMAL", &Target::normals, weights);
     // Normals take the inverse's transpose.
     const Affine m = inverse(matrix).value_or(Affine{});
     model_.normals.resize(3 * vertices_);

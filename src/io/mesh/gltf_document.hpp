@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -49,9 +50,16 @@ struct Accessor {
 
 enum class Mode : std::uint8_t { triangles, strip, fan };
 
+// A morph target's accessors.
+struct Target {
+  int positions = -1;
+  int normals = -1;
+  auto operator<=>(const Target&) const = default;
+};
+
 struct Primitive {
   std::map<std::string, int> attributes;  // has POSITION
-  std::vector<int> targets;               // each morph target's POSITION
+  std::vector<Target> targets;
   int indices = -1;
   Mode mode = Mode::triangles;
   bool draco = false;

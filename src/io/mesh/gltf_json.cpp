@@ -194,7 +194,8 @@ Mesh mesh_of(const Json& json, std::size_t accessors) {
       primitive.attributes[name] = value.index(accessors);
     }
     for (const Json& target : item["targets"].items()) {
-      primitive.targets.push_back(target["POSITION"].index_or_none(accessors));
+      primitive.targets.push_back(
+          {target["POSITION"].index_or_none(accessors), target["NORMAL"].index_or_none(accessors)});
     }
     primitive.indices = item["indices"].index_or_none(accessors);
     // A material that is missing only loses a bake its colours.

@@ -3,19 +3,17 @@
 
 #include <cmath>
 #include <new>
-#include <set>
+#include <numeric>
 #include <utility>
 
 #include "draft.hpp"
 #include "input_file.hpp"
-#include "mesh/model.hpp"
+#include "mesh/parts.hpp"
 
 namespace billow::io {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::uint32_t dropped = UINT32_MAX;
 
 Model read_model(const fs::path& file, const std::string& part) {
   const std::string ending = ending_of(file);
@@ -42,27 +40,6 @@ std::string no_such(const std::string& what, const std::string& name, const Name
          in_quotes(nearest_name(name, names));
 }
 
-// The names over the runs that pass `test`.
-template <class Test>
-std::set<std::string_view> names_over(const Model& model, Test test) {
-  std::set<std::string_view> names;
-  std::vector<bool> seen(model.labels.size());
-  for (const Run& run : model.runs) {
-    if (!test(run)) continue;
-    for (int i = run.label; i >= 0 && !seen[i]; i = model.labels[i].parent) {
-      seen[i] = true;
-      if (!model.labels[i].name.empty()) names.insert(model.labels[i].name);
-    }
-  }
-  return names;
-}
-
-void check_part(const Model& model, const Mesh& mesh, const std::string& part, const char* key) {
-  const std::set<std::string_view> parts = names_over(
-      model, [&](const Run& run) { return run.unread || run.first < end_of(model, mesh, run); });
-  if (!parts.contains(part)) throw Error(ErrorKind::bad_input, no_such("part", part, parts), key);
-}
-
 void check_mesh(const Model& model) {
   if (model.mesh.triangles.empty()) malformed("it has no triangles");
   const std::vector<float>& positions = model.mesh.positions;
@@ -71,86 +48,6 @@ void check_mesh(const Model& model) {
   if (bad == positions.end()) return;
   malformed("vertex " + std::to_string((bad - positions.begin()) / 3) +
             " has a coordinate that is " + (std::isnan(*bad) ? "NaN" : "infinite or beyond ±1e9"));
-}
-
-void list_vertices_of_runs(Model& model) {
-  std::vector<const Run*> listed_in(model.labels.empty() ? 0 : model.vertex_count());
-  for (Run& run : model.runs) {
-    if (run.label < 0) continue;
-    for (std::size_t i = 3 * run.first, end = 3 * end_of(model, model.mesh, run); i < end; ++i) {
-      const std::uint32_t vertex = model.mesh.triangles[i];
-      if (std::exchange(listed_in[vertex], &run) != &run) run.vertices.push_back(vertex);
-    }
-  }
-}
-
-// The rows that have a new index.
-template <class Number>
-std::vector<Number> compact(const std::vector<Number>& rows, std::size_t columns,
-                            std::span<const std::uint32_t> index) {
-  std::vector<Number> kept;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (index[i / columns] != dropped) kept.push_back(rows[i]);
-  }
-  return kept;
-}
-
-// The faces of the runs that pass `test`, with their vertices. `whole` is the model's mesh.
-template <class Test>
-Model subset(const Model& model, const Mesh& whole, Test test) {
-  Model part{.corner_uvs = model.corner_uvs,
-             .labels = model.labels,
-             .runs = model.runs,
-             .files = model.files,
-             .maybe_z_up = model.maybe_z_up,
-             .v_down = model.v_down,
-             .materials = model.materials,
-             .libraries = model.libraries};
-  Mesh& mesh = part.mesh;
-  for (std::size_t i = 0; i < model.runs.size(); ++i) {
-    const Run& run = model.runs[i];
-    part.runs[i].first = part.triangle_count();
-    if (!test(run)) continue;
-    const std::size_t end = end_of(model, whole, run);
-    mesh.triangles.insert(mesh.triangles.end(), whole.triangles.data() + 3 * run.first,
-                          whole.triangles.data() + 3 * end);
-    if (!model.corner_uvs) continue;
-    mesh.uvs.insert(mesh.uvs.end(), whole.uvs.data() + 6 * run.first, whole.uvs.data() + 6 * end);
-  }
-
-  std::vector<std::uint32_t> index(whole.positions.size() / 3, dropped);
-  for (const std::uint32_t vertex : mesh.triangles) index[vertex] = 0;
-  std::uint32_t count = 0;
-  for (std::uint32_t& each : index) each = each == dropped ? dropped : count++;
-
-  for (std::uint32_t& vertex : mesh.triangles) vertex = index[vertex];
-  mesh.positions = compact(whole.positions, 3, index);
-  if (!model.corner_uvs) mesh.uvs = compact(whole.uvs, 2, index);
-  mesh.joints = compact(whole.joints, 4, index);
-  mesh.weights = compact(whole.weights, 4, index);
-  mesh.rig = whole.rig;
-  part.normals = compact(model.normals, 3, index);
-  for (const auto& [name, values] : model.channels) part.channels[name] = compact(values, 1, index);
-  for (Run& run : part.runs) {
-    for (std::uint32_t& vertex : run.vertices) vertex = index[vertex];
-    std::erase(run.vertices, dropped);
-    run.unread = false;
-  }
-  return part;
-}
-
-Model select_parts(const Model& model, const Mesh& mesh, const std::string& part,
-                   std::span<const std::string> without) {
-  const std::vector<bool> inside = labels_under(model.labels, part);
-  std::vector<bool> outside(model.labels.size());
-  for (const std::string& name : without) {
-    const std::vector<bool> under = labels_under(model.labels, name);
-    for (std::size_t i = 0; i < under.size(); ++i) outside[i] = outside[i] || under[i];
-  }
-  return subset(model, mesh, [&](const Run& run) {
-    return run.label < 0 ? part.empty()
-                         : (part.empty() || inside[run.label]) && !outside[run.label];
-  });
 }
 
 // Puts the file's name in front of any failure.
@@ -181,60 +78,137 @@ void settle_uvs(Model& model) {
 
 }  // namespace
 
-MeshFile::MeshFile(const fs::path& file, const std::string& part)
-    : name_(file.string()), part_(part) {
+// A whole file, or a part of one.
+struct MeshFile::Contents {
+  // The deleter of a mesh that lies in one, by which of() finds it again.
+  struct Keeper {
+    std::shared_ptr<const Contents> contents;
+    void operator()(const Mesh* /*mesh*/) { contents.reset(); }
+  };
+
+  Model model{};
+  Runs runs{};  // of the whole
+  // Of a whole file.
+  std::string name{};  // as the caller spelled it
+  PartIndex index{};
+  // Of a part.
+  std::shared_ptr<const Contents> source{};
+  std::vector<std::uint32_t> origins{};
+  std::string part{};
+  std::vector<std::string> without{};
+
+  [[nodiscard]] const Contents& whole() const { return source ? *source : *this; }
+
+  // It is of the whole. One that was not read is outside the part that was asked for.
+  [[nodiscard]] bool has_faces(std::size_t place) const {
+    const Run& run = whole().model.runs[place];
+    return run.unread || run.first < whole().model.end_of(run);
+  }
+
+  [[nodiscard]] std::set<std::string_view> parts() const {
+    Runs faced = runs;
+    std::erase_if(faced, [&](std::size_t run) { return !has_faces(run); });
+    return names_over(whole().model, faced);
+  }
+
+  // Throws unless they have faces.
+  [[nodiscard]] Runs runs_under(const std::string& label, const char* key) const {
+    Runs under = whole().index.runs_under(label);
+    std::erase_if(under, [&](std::size_t run) { return !std::ranges::binary_search(runs, run); });
+    if (std::ranges::any_of(under, [&](std::size_t run) { return has_faces(run); })) return under;
+    throw Error(ErrorKind::bad_input, no_such("part", label, parts()), key);
+  }
+
+  // Adds those that a run of the whole has here.
+  void add_vertices(std::size_t run, Indices& vertices) const {
+    for (const std::uint32_t vertex : whole().model.runs[run].vertices) {
+      const auto found = std::ranges::lower_bound(origins, vertex);
+      if (source && (found == origins.end() || *found != vertex)) continue;
+      vertices.push_back(static_cast<int>(source ? found - origins.begin() : vertex));
+    }
+  }
+};
+
+MeshFile::MeshFile(const fs::path& file, const std::string& part) {
   // Its message has the name already.
   size_of(file);
-  about_file(name_, [&] {
-    Model model = read_model(file, part);
-    if (!part.empty()) check_part(model, model.mesh, part, "part");
+  about_file(file.string(), [&] {
+    Contents whole{.model = read_model(file, part), .name = file.string()};
+    Model& model = whole.model;
+    whole.index = PartIndex(model);
+    whole.runs.resize(model.runs.size());
+    std::iota(whole.runs.begin(), whole.runs.end(), 0);
+    // A glTF without the part was not read, which is no fault of its mesh.
+    if (!part.empty()) std::ignore = whole.runs_under(part, "part");
     check_mesh(model);
     triangulate_polygons(model);
     list_vertices_of_runs(model);
     model.files.insert(model.files.begin(), fs::absolute(file));
-    adopt(part.empty() ? std::move(model) : select_parts(model, model.mesh, part, {}));
+    *this = MeshFile(std::move(whole));
   });
+  *this = select(part);
+}
+
+MeshFile::MeshFile(Contents contents) {
+  settle_uvs(contents.model);
+  contents_ = std::make_shared<const Contents>(std::move(contents));
+  mesh_ = SharedMesh(&contents_->model.mesh, Contents::Keeper{contents_});
+}
+
+std::optional<MeshFile> MeshFile::of(const SharedMesh& mesh) {
+  const auto* keeper = std::get_deleter<Contents::Keeper>(mesh);
+  if (keeper == nullptr) return std::nullopt;
+  return MeshFile(keeper->contents, mesh);
 }
 
 MeshFile MeshFile::select(const std::string& part, std::span<const std::string> without) const {
-  MeshFile result = *this;
-  if (part.empty() && without.empty()) return result;
-  if (!part.empty()) result.part_ = part;
-  result.without_.insert(result.without_.end(), without.begin(), without.end());
-  about_file(name_, [&] {
-    if (!part.empty()) check_part(*model_, *mesh_, part, "part");
-    for (const std::string& name : without) check_part(*model_, *mesh_, name, "without");
-    Model model = select_parts(*model_, *mesh_, part, without);
-    if (model.mesh.triangles.empty()) {
-      throw Error(ErrorKind::bad_input, "no triangles remain without those parts", "without");
+  if (part.empty() && without.empty()) return *this;
+  const Contents& from = *contents_;
+  Contents kept;
+  kept.source = from.source ? from.source : contents_;
+  kept.part = part.empty() ? from.part : part;
+  kept.without = from.without;
+  kept.without.insert(kept.without.end(), without.begin(), without.end());
+  about_file(from.whole().name, [&] {
+    kept.runs = part.empty() ? from.runs : from.runs_under(part, "part");
+    std::set<std::size_t> outside;
+    for (const std::string& name : without) {
+      const Runs runs = from.runs_under(name, "without");
+      outside.insert(runs.begin(), runs.end());
     }
-    result.adopt(std::move(model));
+    std::erase_if(kept.runs, [&](std::size_t run) { return outside.contains(run); });
+    if (std::ranges::none_of(kept.runs, [&](std::size_t run) { return from.has_faces(run); }))
+      throw Error(ErrorKind::bad_input, "no triangles remain without those parts", "without");
+    kept.model = subset(from.whole().model, kept.runs, kept.origins);
   });
-  return result;
+  return MeshFile(std::move(kept));
 }
 
-void MeshFile::adopt(Model model) {
-  settle_uvs(model);
-  mesh_ = std::make_shared<const Mesh>(std::exchange(model.mesh, {}));
-  model_ = std::make_shared<const Model>(std::move(model));
+const std::string& MeshFile::part() const {
+  return contents_->part;
+}
+
+const std::vector<std::string>& MeshFile::without() const {
+  return contents_->without;
 }
 
 std::vector<std::string> MeshFile::parts() const {
-  const std::set<std::string_view> names =
-      names_over(*model_, [&](const Run& run) { return run.first < end_of(*model_, *mesh_, run); });
+  const std::set<std::string_view> names = contents_->parts();
   return {names.begin(), names.end()};
 }
 
 Indices MeshFile::group(const std::string& name) const {
-  const std::vector<bool> inside = labels_under(model_->labels, name);
+  const Contents& whole = contents_->whole();
   Indices vertices;
-  for (const Run& run : model_->runs) {
-    if (run.label < 0 || !inside[run.label]) continue;
-    vertices.insert(vertices.end(), run.vertices.begin(), run.vertices.end());
-  }
+  for (const std::size_t run : whole.index.runs_under(name)) contents_->add_vertices(run, vertices);
   if (vertices.empty()) {
-    const auto known = names_over(*model_, [](const Run& run) { return !run.vertices.empty(); });
-    malformed(name_ + ": " + no_such("group", name, known));
+    Runs near = whole.runs;
+    std::erase_if(near, [&](std::size_t run) {
+      vertices.clear();
+      contents_->add_vertices(run, vertices);
+      return vertices.empty();
+    });
+    malformed(whole.name + ": " + no_such("group", name, names_over(whole.model, near)));
   }
   std::ranges::sort(vertices);
   vertices.erase(std::ranges::unique(vertices).begin(), vertices.end());
@@ -242,15 +216,33 @@ Indices MeshFile::group(const std::string& name) const {
 }
 
 SharedArray MeshFile::channel(const std::string& name) const {
-  const auto found = model_->channels.find(name);
-  if (found != model_->channels.end()) return found->second;
+  const auto found = model().channels.find(name);
+  if (found != model().channels.end()) return found->second;
   std::set<std::string_view> known;
-  for (const auto& [each, values] : model_->channels) known.insert(each);
-  malformed(name_ + ": " + no_such("painted channel", name, known));
+  for (const auto& [each, values] : model().channels) known.insert(each);
+  malformed(contents_->whole().name + ": " + no_such("painted channel", name, known));
 }
 
 std::span<const fs::path> MeshFile::files() const {
-  return model_->files;
+  return whole_model().files;
+}
+
+const Model& MeshFile::model() const {
+  return contents_->model;
+}
+
+const Model& MeshFile::whole_model() const {
+  return contents_->whole().model;
+}
+
+ClothReport report_cloth(const World& world, Body cloth, double frame_time) {
+  ClothReport report = world.report(cloth, frame_time);
+  const auto file = MeshFile::of(std::get<ClothDef>(world.definition(cloth)).mesh);
+  const auto [welded, unused, empty, duplicate, reversed, branching] = report.repairs;
+  const bool only_welded = welded > 0 && unused + empty + duplicate + reversed + branching == 0;
+  if (only_welded && file && file->model().split_seams)
+    report.warnings.erase(report.warnings.begin());
+  return report;
 }
 
 }  // namespace billow::io

@@ -54,14 +54,4 @@ std::string read_bytes(const std::filesystem::path& file, std::uint64_t offset,
   return bytes;
 }
 
-std::vector<bool> labels_under(std::span<const Label> labels, std::string_view name) {
-  std::vector<bool> under;
-  under.reserve(labels.size());
-  for (const Label& label : labels) {
-    under.push_back((!name.empty() && label.name == name) ||
-                    (label.parent >= 0 && under[label.parent]));
-  }
-  return under;
-}
-
 }  // namespace billow::io

@@ -48,7 +48,8 @@ struct Model {
   std::vector<Run> runs{};
   std::map<std::string, std::vector<float>> channels{};
   std::vector<std::filesystem::path> files{};
-  bool maybe_z_up = false;  // its exporter does that by default, and the format cannot say
+  bool maybe_z_up = false;   // its exporter does that by default, and the format cannot say
+  bool split_seams = false;  // the format has one UV and one normal for a vertex
   // The rest is only for bakes.
   std::vector<float> normals{};          // a glTF's, for each vertex; 0 where it has none
   bool v_down = false;                   // in the UVs
@@ -57,12 +58,11 @@ struct Model {
 
   [[nodiscard]] std::size_t vertex_count() const { return mesh.positions.size() / 3; }
   [[nodiscard]] std::size_t triangle_count() const { return mesh.triangles.size() / 3; }
+  // The triangle after the last of one of its runs.
+  [[nodiscard]] std::size_t end_of(const Run& run) const {
+    return &run == &runs.back() ? triangle_count() : (&run + 1)->first;
+  }
 };
-
-// The triangle after the run's last. A MeshFile keeps its model's mesh apart.
-inline std::size_t end_of(const Model& model, const Mesh& mesh, const Run& run) {
-  return &run == &model.runs.back() ? mesh.triangles.size() / 3 : (&run + 1)->first;
-}
 
 inline constexpr std::array<const char*, 4> colour_channels{"red", "green", "blue", "alpha"};
 
@@ -92,9 +92,6 @@ std::optional<std::filesystem::path> file_in_folder(const std::filesystem::path&
 // Throws if the file ends first.
 std::string read_bytes(const std::filesystem::path& file, std::uint64_t offset,
                        std::uint64_t count);
-
-// Whether each label has this name or lies under one that has.
-std::vector<bool> labels_under(std::span<const Label> labels, std::string_view name);
 
 // Calls `add` with the place in the face of each corner of its fan, and notes a polygon.
 template <class Add>
