@@ -26,6 +26,7 @@ constexpr const char* run_examples = R"(Examples:
   billow run scene.toml --frames 600 --every 10 --out positions.npy
   billow run scene.toml --out scene.glb --resume
   billow run banner --style surface --size 1920x1080 --out banner.mp4
+  billow run walk --yaw 150 --zoom 1.5 --out behind.png
   billow run scene.toml --set lattice.1.pins=top-row --set lattice.floor=none
 
 A .npy file holds float32 positions of shape (samples, elements, 2 or 3). A .png file holds
@@ -60,11 +61,17 @@ int whole_number(std::string_view option, const std::string& text, int low, int 
       number_for({.name = option, .type = ParameterType::integer, .range = range}, text));
 }
 
-template <class Store>
-CLI::Option* add_number(CLI::App& command, const char* option, int low, int high, Store store,
-                        const std::string& help) {
-  const auto read = [=](const std::string& text) { store(whole_number(option, text, low, high)); };
-  return command.add_option_function<std::string>(option, read, help)->type_name("N");
+using Text = const std::string&;
+
+CLI::Option* add_text(CLI::App& command, const char* option, const char* form, Text help,
+                      const std::function<void(Text)>& read) {
+  return command.add_option_function<std::string>(option, read, help)->type_name(form);
+}
+
+void add_number(CLI::App& command, const char* option, int low, int high,
+                const std::function<void(int)>& store, Text help) {
+  add_text(command, option, "N", help,
+           [=](Text text) { store(whole_number(option, text, low, high)); });
 }
 
 Backend backend_named(const std::string& name) {
@@ -83,24 +90,40 @@ render::Size size_named(const std::string& text) {
           whole_number("--size", text.substr(cross + 1), 1, render::max_side)};
 }
 
-render::Style style_named(const std::string& name) {
-  const auto found = std::ranges::find(style_names, name);
-  if (found != style_names.end()) return static_cast<render::Style>(found - style_names.begin());
-  throw Error(ErrorKind::bad_input,
-              "--style must be springs, surface or strain, not \"" + name + '"');
+float any_number(const char* option, const std::string& text) {
+  return static_cast<float>(
+      number_for({.name = option, .range = {-max_magnitude, max_magnitude}}, text));
 }
 
-void add_look_options(CLI::App& command, std::optional<render::Size>& size, render::Style& style,
+Bounds bounds_named(const std::string& text) {
+  const std::vector<std::string> words = CLI::detail::split(text, ',');
+  if (words.size() != 6)
+    throw Error(ErrorKind::bad_input, "--bounds must be X,Y,Z,X,Y,Z, not \"" + text + '"');
+  Bounds bounds;
+  for (int axis = 0; axis < 3; ++axis) {
+    bounds.low[axis] = any_number("--bounds", words[axis]);
+    bounds.high[axis] = any_number("--bounds", words[3 + axis]);
+  }
+  return bounds;
+}
+
+void add_look_options(CLI::App& command, render::PictureOptions& picture,
                       const std::string& size_help) {
-  command
-      .add_option_function<std::string>(
-          "--size", [&](const std::string& text) { size = size_named(text); }, size_help)
-      ->type_name("WxH");
-  command
-      .add_option_function<std::string>(
-          "--style", [&](const std::string& name) { style = style_named(name); },
-          "A lattice as springs (the default) or a surface, or cloth as a heat map of its strain")
-      ->type_name("springs|surface|strain");
+  render::Viewpoint& camera = picture.viewpoint;
+  add_text(command, "--size", "WxH", size_help,
+           [&](Text text) { picture.size = size_named(text); });
+  add_text(command, "--style", "springs|surface|strain",
+           "A lattice as springs (the default) or a surface, or cloth as a heat map of its strain",
+           [&](Text name) { picture.style = render::style_named(name, "--style"); });
+  add_text(command, "--yaw", "DEGREES", "Of the camera about y: 0 faces a character, 180 is behind",
+           [&](Text text) { camera.yaw = any_number("--yaw", text); });
+  add_text(command, "--pitch", "DEGREES", "Of the camera above the bodies, from -90 to 90",
+           [&](Text text) { camera.pitch = any_number("--pitch", text); });
+  add_text(command, "--zoom", "F", "2 brings the camera twice as near",
+           [&](Text text) { camera.zoom = any_number("--zoom", text); });
+  add_text(command, "--bounds", "X,Y,Z,X,Y,Z",
+           "The lowest and highest corner of a box for a camera that stands still to frame",
+           [&](Text text) { camera.bounds = bounds_named(text); });
 }
 
 void add_scene_name(CLI::App& command, SceneArguments& scene) {
@@ -110,47 +133,34 @@ void add_scene_name(CLI::App& command, SceneArguments& scene) {
 }
 
 void add_scene_options(CLI::App& command, SceneArguments& scene) {
-  command
-      .add_option_function<std::string>(
-          "--backend", [&](const std::string& name) { scene.world.backend = backend_named(name); },
-          "auto (the default) takes whichever is faster, and never a software GPU")
-      ->type_name("auto|cpu|gpu");
+  add_text(command, "--backend", "auto|cpu|gpu",
+           "auto (the default) takes whichever is faster, and never a software GPU",
+           [&](Text name) { scene.world.backend = backend_named(name); });
   add_number(
       command, "--threads", 0, max_threads, [&](int threads) { scene.world.threads = threads; },
       "Threads of the CPU back end; by default one for each core");
   // One at a time, because CLI11 would split a value such as [0,600] that it read into a list.
-  command
-      .add_option_function<std::string>(
-          "--set", [&](const std::string& text) { scene.overrides.push_back(text); },
-          "Change a key: fps=30, lattice.cols=512 for every lattice, lattice.0.cols=512 for the "
-          "first. May be repeated")
-      ->trigger_on_parse()
-      ->type_name("KEY=VALUE");
+  add_text(command, "--set", "KEY=VALUE",
+           "Change a key: fps=30, lattice.cols=512 for every lattice, lattice.0.cols=512 for the "
+           "first. May be repeated",
+           [&](Text text) { scene.overrides.push_back(text); })
+      ->trigger_on_parse();
 }
 
 void add_checkpoint_options(CLI::App& command, RunArguments& run) {
   command.add_flag("--resume", run.resume, "Go on with the same command's run that was stopped")
       ->needs("--out");
   constexpr const char* interval = "--checkpoint-seconds";
-  command
-      .add_option_function<std::string>(
-          interval,
-          [&](const std::string& text) {
-            run.checkpoint_seconds = number_for({.name = interval, .range = {0, 1e6}}, text);
-          },
-          "How often progress is saved for --resume; by default 30, and 0 is never")
-      ->type_name("S")
+  add_text(command, interval, "S",
+           "How often progress is saved for --resume; by default 30, and 0 is never",
+           [&](Text text) {
+             run.checkpoint_seconds = number_for({.name = interval, .range = {0, 1e6}}, text);
+           })
       ->needs("--out");
-  command
-      .add_option_function<std::string>(
-          "--save-state", [&](const std::string& file) { run.save_state = file; },
-          "Write a checkpoint of the last frame")
-      ->type_name("FILE");
-  command
-      .add_option_function<std::string>(
-          "--load-state", [&](const std::string& file) { run.load_state = file; },
-          "Start from a checkpoint of the scene's bodies")
-      ->type_name("FILE");
+  add_text(command, "--save-state", "FILE", "Write a checkpoint of the last frame",
+           [&](Text file) { run.save_state = file; });
+  add_text(command, "--load-state", "FILE", "Start from a checkpoint of the scene's bodies",
+           [&](Text file) { run.load_state = file; });
 }
 
 void add_run_options(CLI::App& command, RunArguments& run) {
@@ -162,11 +172,9 @@ void add_run_options(CLI::App& command, RunArguments& run) {
   add_number(
       command, "--every", 1, INT_MAX, [&](int every) { run.picture.every = every; },
       "Record frame 0, every Nth frame and the last");
-  command
-      .add_option_function<std::string>(
-          "--out", [&](const std::string& file) { run.out = file; },
-          "Where to record; the ending picks the format: " + output_endings())
-      ->type_name("FILE");
+  add_text(command, "--out", "FILE",
+           "Where to record; the ending picks the format: " + output_endings(),
+           [&](Text file) { run.out = file; });
   command.add_flag_callback(
       "--cloth-only", [&] { run.bake.colliders = false; },
       "Leave the mesh colliders, such as the character, out of a .glb or .usda");
@@ -174,7 +182,7 @@ void add_run_options(CLI::App& command, RunArguments& run) {
       command, "--morph-targets", 1, io::max_morph_targets,
       [&](int targets) { run.bake.morph_targets = targets; },
       "The most in one mesh of a .glb; by default 240. A longer bake shows several in turn");
-  add_look_options(command, run.picture.size, run.picture.style,
+  add_look_options(command, run.picture,
                    "Pixels; by default 1920x1080 for .png, 1280x720 for .mp4, 640x360 for .gif");
   add_checkpoint_options(command, run);
   command.add_flag("--json", run.json, "Print the figures as one JSON object");
@@ -183,10 +191,7 @@ void add_run_options(CLI::App& command, RunArguments& run) {
 void add_drape_options(CLI::App& command, io::DrapeRequest& drape, SceneArguments& scene) {
   const auto add = [&](const char* option, const char* type, std::optional<std::string>& member,
                        const char* help) {
-    command
-        .add_option_function<std::string>(
-            option, [&member](const std::string& text) { member = text; }, help)
-        ->type_name(type);
+    add_text(command, option, type, help, [&member](Text text) { member = text; });
   };
   command.add_option("CLOTH", drape.cloth, "An .obj, .gltf, .glb or .ply file, or a built-in mesh")
       ->required()
@@ -194,12 +199,10 @@ void add_drape_options(CLI::App& command, io::DrapeRequest& drape, SceneArgument
   add("--on", "BODY", drape.on, "The body, likewise; with --part it is CLOTH by default");
   add("--clip", "NAME", drape.clip, "The body's animation; `billow info BODY` lists them");
   add("--part", "NAME", drape.part, "The node, object or group of CLOTH that is the cloth");
-  command
-      .add_option_function<std::string>(
-          "--without", [&](const std::string& name) { drape.without.push_back(name); },
-          "A part of BODY to leave out, such as a weapon. May be repeated")
-      ->trigger_on_parse()
-      ->type_name("NAME");
+  add_text(command, "--without", "NAME",
+           "A part of BODY to leave out, such as a weapon. May be repeated",
+           [&](Text name) { drape.without.push_back(name); })
+      ->trigger_on_parse();
   add("--fabric", "NAME", drape.fabric, "One from `billow info`; cotton by default");
   add("--scale", "S", drape.scale, "Metres in a unit of CLOTH; by default 1, or what fits BODY");
   add("--body-scale", "S", drape.body_scale, "Metres in a unit of BODY: 0.01 for centimetres");
@@ -250,8 +253,7 @@ std::function<void()> parse_arguments(int argc, char** argv) {
   CLI::App& view_command = *app.add_subcommand("view", "Show a scene in a window");
   add_scene_name(view_command, view_arguments.scene);
   add_scene_options(*view_command.footer(view_keys), view_arguments.scene);
-  add_look_options(view_command, view_arguments.size, view_arguments.style,
-                   "Of the window; by default 1280x800");
+  add_look_options(view_command, view_arguments.picture, "Of the window; by default 1280x800");
 
   io::DrapeRequest drape;
   CLI::App& drape_command =
@@ -288,9 +290,7 @@ std::function<void()> parse_arguments(int argc, char** argv) {
     run_arguments.scene.name = drape.cloth + (drape.on ? " on " + *drape.on : "");
     run_arguments.scene.drape = drape;
     if (!drape.endless) return [=] { run(run_arguments); };
-    return [=] {
-      view({run_arguments.scene, run_arguments.picture.size, run_arguments.picture.style, argv});
-    };
+    return [=] { view({run_arguments.scene, run_arguments.picture, argv}); };
   }
   if (*model_option) return [=] { model_info(model, info_json); };
   if (info_command) return [=] { info(info_json); };

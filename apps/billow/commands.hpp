@@ -1,7 +1,6 @@
 // What the program can be asked to do. Each command throws billow::Error when it fails.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <optional>
 #include <string>
@@ -13,9 +12,6 @@
 #include "billow/world.hpp"
 
 namespace billow::app {
-
-// In the order of render::Style.
-inline constexpr std::array<std::string_view, 3> style_names{"springs", "surface", "strain"};
 
 // What every command that takes a scene shares.
 struct SceneArguments {
@@ -40,8 +36,7 @@ struct RunArguments {
 
 struct ViewArguments {
   SceneArguments scene;
-  std::optional<render::Size> size;
-  render::Style style{};
+  render::PictureOptions picture;
   char** command_line = nullptr;
 };
 

@@ -22,10 +22,16 @@ std::string stamp_of(const fs::path& file) {
 
 std::vector<io::Term> terms_of(const RunArguments& arguments) {
   constexpr const char* none = "not given";
-  const auto& [size, style, every] = arguments.picture;
+  const auto& [size, style, every, camera] = arguments.picture;
+  const auto corner = [](Float3 at) { return std::format("{},{},{}", at[0], at[1], at[2]); };
   return {{"--every", every ? std::to_string(*every) : none},
           {"--size", size ? std::format("{}x{}", size->width, size->height) : none},
-          {"--style", std::string(style_names.at(static_cast<std::size_t>(style)))},
+          {"--style", std::string(render::style_names.at(static_cast<std::size_t>(style)))},
+          {"--yaw", camera.yaw ? std::format("{}", *camera.yaw) : none},
+          {"--pitch", camera.pitch ? std::format("{}", *camera.pitch) : none},
+          {"--zoom", std::format("{}", camera.zoom)},
+          {"--bounds",
+           camera.bounds ? corner(camera.bounds->low) + ',' + corner(camera.bounds->high) : none},
           {"--cloth-only", arguments.bake.colliders ? none : "given"},
           {"--morph-targets", std::to_string(arguments.bake.morph_targets)},
           {"--load-state", arguments.load_state ? stamp_of(*arguments.load_state) : none}};

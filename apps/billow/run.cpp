@@ -128,10 +128,15 @@ std::vector<std::string> warnings_about(const io::Scene& scene, const RunArgumen
                     "keeps {} particles",
                     body.places.at("count"), particles->count.value));
   }
-  if (arguments.picture.every && !arguments.out)
-    warnings.emplace_back("--every has no effect without --out");
-  if (arguments.picture.size && !arguments.out) {
-    warnings.emplace_back("--size has no effect without --out");
+  const auto& [size, style, every, camera] = arguments.picture;
+  for (const auto& [option, given] : {std::pair{"--every", every.has_value()},
+                                      {"--size", size.has_value()},
+                                      {"--yaw", camera.yaw.has_value()},
+                                      {"--pitch", camera.pitch.has_value()},
+                                      {"--zoom", camera.zoom != 1},
+                                      {"--bounds", camera.bounds.has_value()}}) {
+    if (given && !arguments.out)
+      warnings.push_back(std::string(option) + " has no effect without --out");
   }
   return warnings;
 }

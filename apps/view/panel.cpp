@@ -93,12 +93,13 @@ void Panel::watch_files(Session& session) {
   news_until_ = ImGui::GetTime() + news_seconds;
 }
 
-void Panel::show(Session& session, Controls& controls, const Figures& figures) {
+void Panel::show(Session& session, Controls& controls, const Figures& figures,
+                 const OrbitCamera& camera) {
   read_keys(session.scene(), controls);
   readout_.follow(session);
   show_notice();
   if (!visible_) return;
-  readout_.show(session, figures, controls.style == render::Style::strain);
+  readout_.show(session, figures, camera, controls.style == render::Style::strain);
 
   const float em = ImGui::GetFontSize();
   const float tallest = std::max(ImGui::GetIO().DisplaySize.y - 2 * card_margin * em, em);

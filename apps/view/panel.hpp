@@ -27,7 +27,8 @@ struct Controls {
 
 class Panel {
  public:
-  void show(Session& session, Controls& controls, const Figures& figures);
+  void show(Session& session, Controls& controls, const Figures& figures,
+            const OrbitCamera& camera);
   // How much of the window's right side it covers.
   [[nodiscard]] float width() const;
   // Reloads the scene if its files have changed.

@@ -129,14 +129,17 @@ void Readout::follow_cloths(Session& session) {
                                            {"bend", range_of(bend) + " µN·m"}});
 }
 
-void Readout::show(Session& session, const Figures& figures, bool strain) const {
+void Readout::show(Session& session, const Figures& figures, const OrbitCamera& camera,
+                   bool strain) const {
   std::uint64_t particles = 0;
   std::uint64_t room = 0;
   std::uint64_t nodes = 0;
   std::uint64_t springs = 0;
+  bool has_depth = false;
   const World& world = session.world();
   for (const Body body : world.bodies()) {
     const BodyDef& def = world.definition(body);
+    has_depth = has_depth || dimensions(def) == 3;
     const auto* field = std::get_if<ParticlesDef>(&def);
     if (field != nullptr) (is_pool(*field) ? room : particles) += element_count(def);
     if (const auto* lattice = std::get_if<LatticeDef>(&def)) {
@@ -160,6 +163,11 @@ void Readout::show(Session& session, const Figures& figures, bool strain) const 
   if (!cloth_lines_.empty()) show_line("pairs", with_commas(contacts_.pairs));
   if (contacts_.crossings > 0) show_line("crossings", with_commas(contacts_.crossings));
   if (contacts_.sunken > 0) show_line("sunken", with_commas(contacts_.sunken));
+  if (has_depth) {
+    show_line("camera", std::format("yaw {}°, pitch {}°",
+                                    std::lround(std::remainder(camera.yaw / render::degree, 360)),
+                                    std::lround(camera.pitch / render::degree)));
+  }
   if (strain && !cloth_lines_.empty()) show_legend();
   ImGui::End();
 }

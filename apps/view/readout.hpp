@@ -16,7 +16,7 @@ class Readout {
  public:
   // Call it once a frame. It also prints the warnings that are new.
   void follow(Session& session);
-  void show(Session& session, const Figures& figures, bool strain) const;
+  void show(Session& session, const Figures& figures, const OrbitCamera& camera, bool strain) const;
   // The scene's, those of its cloths, and those of contact.
   [[nodiscard]] std::span<const std::string> warnings() const { return warnings_; }
 

@@ -155,12 +155,14 @@ void Session::fit_pools() {
   }
 }
 
+void Session::update_body(std::size_t body) {
+  BodyDef def = as_shown(scene_.bodies[body].def);
+  if (auto* particles = std::get_if<ParticlesDef>(&def)) particles->capacity = capacities_[body];
+  if (def != world_.definition(world_.bodies()[body])) world_.update(world_.bodies()[body], def);
+}
+
 void Session::update_world() {
-  for (std::size_t i = 0; i < scene_.bodies.size(); ++i) {
-    BodyDef def = as_shown(scene_.bodies[i].def);
-    if (auto* particles = std::get_if<ParticlesDef>(&def)) particles->capacity = capacities_[i];
-    if (def != world_.definition(world_.bodies()[i])) world_.update(world_.bodies()[i], def);
-  }
+  for (std::size_t i = 0; i < scene_.bodies.size(); ++i) update_body(i);
 }
 
 void Session::open(const std::string& name) {
@@ -223,7 +225,9 @@ void Session::reload() {
 void Session::follow(Float2 canvas, std::optional<Float2> pointer) {
   canvas_ = canvas;
   pointer_ = pointer;
-  update_world();
+  for (std::size_t i = 0; i < scene_.bodies.size(); ++i) {
+    if (dimensions(scene_.bodies[i].def) == 2) update_body(i);
+  }
 }
 
 void Session::steer_count(double frame_time, double work_time, double display_rate) {

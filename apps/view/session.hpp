@@ -61,6 +61,7 @@ class Session {
   void start(io::Scene scene);
   void adjust(io::Scene scene);
   void fit_pools();
+  void update_body(std::size_t body);
   void update_world();
 
   SceneArguments arguments_;

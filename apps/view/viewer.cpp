@@ -33,12 +33,15 @@ class Viewer {
  public:
   Viewer(const Display& display, const ViewArguments& arguments, io::Scene scene)
       : device_(dynamic_cast<gpu::NativeDevice&>(*arguments.scene.world.device)),
-        window_(display, device_, arguments.size.value_or(usual_size)),
+        window_(display, device_, arguments.picture.size.value_or(usual_size)),
         overlay_(device_, window_),
         renderer_(arguments.scene.world.device, {1, 1}),
         meter_(device_),
         session_(arguments.scene, std::move(scene), canvas()),
-        controls_{.style = arguments.style} {}
+        controls_{.style = arguments.picture.style},
+        viewpoint_(arguments.picture.viewpoint) {
+    viewpoint_.turn(view_.camera);
+  }
 
   void run() {
     Clock::time_point last = Clock::now();
@@ -78,7 +81,7 @@ class Viewer {
       panel_.watch_files(session_);
       glfwSetWindowTitle(window_.handle(), (session_.name() + " - Billow").c_str());
     }
-    panel_.show(session_, controls_, meter_.figures());
+    panel_.show(session_, controls_, meter_.figures(), view_.camera);
     obey();
     follow_pointer();
     if (!controls_.paused) session_.steer_count(frame_time, meter_.work_time(), rate_);
@@ -110,6 +113,7 @@ class Viewer {
       view_.stage = start_ = starting_bounds(world);
       travelled_ = {};
       framed_span_ = 0;
+      viewpoint_ = {};
     }
     if (std::exchange(starts_, session_.starts()) != session_.starts()) {
       travel({-travelled_[0], 0, -travelled_[2]});
@@ -134,17 +138,18 @@ class Viewer {
     const bool lost = span > 1.4F * framed_span_ || span < framed_span_ / 1.6F;
     if (std::exchange(controls_.frame, false)) {
       view_.stage = render::current_bounds(world);
+      viewpoint_ = {};
     } else if (!lost) {
       return;
     }
-    view_.camera.frame(view_.stage, window_.size().floats());
+    viewpoint_.frame(view_.camera, view_.stage, window_.size());
     framed_span_ = span;
   }
 
   void travel(Float3 by) {
     view_.stage = moved(view_.stage, by);
     for (int axis = 0; axis < 3; ++axis) {
-      view_.camera.target[axis] += by[axis];
+      if (!viewpoint_.bounds) view_.camera.target[axis] += by[axis];
       travelled_[axis] += by[axis];
     }
   }
@@ -182,6 +187,7 @@ class Viewer {
   Meter meter_;
   Session session_;
   Controls controls_;
+  render::Viewpoint viewpoint_;
   Panel panel_;
   Pointer pointer_;
   FrameClock clock_;
@@ -200,7 +206,8 @@ class Viewer {
 }  // namespace
 
 void view(const ViewArguments& arguments) {
-  // First, so that a mistake in it is reported the same with or without a display.
+  // First, so that a mistake in them is reported the same with or without a display.
+  arguments.picture.viewpoint.validate();
   io::Scene scene = load_scene(arguments.scene);
   save_scene(scene, arguments.scene);
   const Display display;

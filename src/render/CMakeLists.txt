@@ -10,6 +10,7 @@ add_library(billow_render STATIC
   source.cpp
   sprite_layer.cpp
   stage.cpp
+  viewpoint.cpp
   webgpu.cpp)
 add_library(billow::render ALIAS billow_render)
 billow_embed(billow_render billow::render::shaders

@@ -13,8 +13,15 @@ constexpr double camera_lag = 0.12;  // s
 
 }  // namespace
 
-FilmingSink::FilmingSink(const io::Scene& scene, std::optional<int> every, Size size, Style style)
-    : frames_(scene.frames), fps_(scene.fps), every_(every), size_(size), view_{.style = style} {
+FilmingSink::FilmingSink(const io::Scene& scene, const PictureOptions& options)
+    : frames_(scene.frames),
+      fps_(scene.fps),
+      every_(options.every),
+      size_(options.size.value_or(Size{})),
+      viewpoint_(options.viewpoint),
+      view_{.style = options.style} {
+  viewpoint_.validate();
+  viewpoint_.turn(view_.camera);
   for (const BodyDef& def : io::definitions(scene)) {
     const auto* particles = std::get_if<ParticlesDef>(&def);
     if (particles != nullptr && !is_pool(*particles)) {
@@ -63,7 +70,7 @@ void FilmingSink::aim(World& world, int frame) {
       view_.stage.high[axis] = std::lerp(view_.stage.high[axis], visited_.high[axis], share);
     }
   }
-  view_.camera.frame(view_.stage, size_.floats());
+  viewpoint_.frame(view_.camera, view_.stage, size_);
 }
 
 void FilmingSink::add(World& world, int frame) {

@@ -12,8 +12,8 @@ namespace billow::render {
 
 class FilmingSink : public io::Sink {
  public:
-  // Without `every`, only the last frame is kept.
-  FilmingSink(const io::Scene& scene, std::optional<int> every, Size size, Style style);
+  // Without the options' `every`, only the last frame is kept.
+  FilmingSink(const io::Scene& scene, const PictureOptions& options);
 
   WorldOptions prepare(WorldOptions options) final;
   [[nodiscard]] int samples() const final;
@@ -33,6 +33,7 @@ class FilmingSink : public io::Sink {
   double fps_;
   std::optional<int> every_;
   Size size_;
+  Viewpoint viewpoint_;
   int trail_frames_ = 0;  // before a picture, that leave a mark on it
   std::optional<Renderer> renderer_;
   View view_;

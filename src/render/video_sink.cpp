@@ -49,15 +49,16 @@ struct CloseFile {
 
 class VideoSink final : public FilmingSink {
  public:
-  VideoSink(const fs::path& file, const io::Scene& scene, int every, Size size, Style style,
+  VideoSink(const fs::path& file, const io::Scene& scene, const PictureOptions& picture,
             const Arguments& encoding)
-      : FilmingSink(scene, every, size, style), name_(file.string()), file_(file) {
+      : FilmingSink(scene, picture), name_(file.string()), file_(file) {
     if (!log_) fail("there is no room for a temporary file");
     // clang-format off
     Arguments command{"ffmpeg", "-v", "error", "-xerror", "-y",
                       "-f", "rawvideo", "-pixel_format", "rgb0",
-                      "-video_size", std::format("{}x{}", size.width, size.height),
-                      "-framerate", std::format("{}", scene.fps / every), "-i", "pipe:0"};
+                      "-video_size", std::format("{}x{}", size().width, size().height),
+                      "-framerate", std::format("{}", scene.fps / picture.every.value_or(1)),
+                      "-i", "pipe:0"};
     // clang-format on
     command.insert(command.end(), encoding.begin(), encoding.end());
     // Given no name, ffmpeg can neither misread one nor bring back a file that was discarded.
@@ -130,7 +131,8 @@ std::unique_ptr<io::Sink> open_mp4_sink(const fs::path& file, const io::Scene& s
       "scale=out_color_matrix=bt709,format=yuv420p,"
       "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
   return std::make_unique<VideoSink>(
-      file, scene, options.every.value_or(1), size, options.style,
+      file, scene,
+      PictureOptions{size, options.style, options.every.value_or(1), options.viewpoint},
       Arguments{"-vf", filter, "-crf", "18", "-movflags", "+faststart", "-f", "mp4"});
 }
 
@@ -141,8 +143,9 @@ std::unique_ptr<io::Sink> open_gif_sink(const fs::path& file, const io::Scene& s
   const std::string filter =
       (scene.fps / every > fastest_gif_rate ? std::format("fps={},", fastest_gif_rate) : "") +
       "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none";
-  return std::make_unique<VideoSink>(file, scene, every, options.size.value_or(Size{640, 360}),
-                                     options.style, Arguments{"-vf", filter, "-f", "gif"});
+  const PictureOptions chosen{options.size.value_or(Size{640, 360}), options.style, every,
+                              options.viewpoint};
+  return std::make_unique<VideoSink>(file, scene, chosen, Arguments{"-vf", filter, "-f", "gif"});
 }
 
 }  // namespace billow::render

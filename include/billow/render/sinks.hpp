@@ -1,12 +1,15 @@
 // Pictures and video of a run, from a camera that frames the scene.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "billow/io/sink.hpp"
-#include "billow/render/renderer.hpp"
+#include "billow/render/viewpoint.hpp"
 
 namespace billow::render {
 
@@ -16,7 +19,13 @@ struct PictureOptions {
   // Records frame 0, each multiple of this and the last. By default .mp4 takes every frame, .gif
   // takes up to 30 a second, and .png only the last, unless its name has a place for a number.
   std::optional<int> every{};
+  Viewpoint viewpoint{};
 };
+
+// The bytes of a PNG file of what Renderer::read() gave. `quickly` is several times as fast, for a
+// somewhat larger file.
+std::vector<std::byte> encode_png(std::span<const std::uint8_t> rgba, Size size,
+                                  bool quickly = false);
 
 // In a sequence, the frame's number replaces "%d" or "%04d" in the file's name, or else is added to
 // it. Each file appears whole as soon as it is drawn.
