@@ -274,6 +274,9 @@ typedef struct billow_body_info {
 billow_status billow_describe_body(billow_world world, billow_body body, billow_body_info* info);
 // A new handle to the mesh whose vertices are the cloth's rows, such as its sheet.
 billow_status billow_cloth_mesh(billow_world world, billow_body cloth, billow_mesh* mesh);
+// The edge that a cloth would hang by, such as a waistband or a collar, as for "pins". It has no
+// rows if the cloth lies level, and is valid until the world's next call.
+billow_status billow_top_edge(billow_world world, billow_body cloth, billow_input* vertices);
 
 // Time
 
@@ -390,6 +393,9 @@ typedef struct billow_contact_report {
   size_t pairs;      // of vertices, edges and faces that are near each other
   size_t crossings;  // edges that pass through a face of cloth
   size_t sunken;     // vertices inside a closed mesh collider
+  // The same two in the first frame since a cloth was added or reset.
+  size_t start_crossings;
+  size_t start_sunken;
   size_t overflows;  // searches that found more pairs than there was room for
   const char* warnings;
 } billow_contact_report;

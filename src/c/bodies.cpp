@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "arrays.hpp"
+#include "billow/garment.hpp"
 #include "boundary.hpp"
 
 namespace billow::c {
@@ -56,6 +57,12 @@ void apply(BodyDef& def, const billow_setting* settings, std::size_t count) {
         set_parameter(def, name, value_of(find_parameter(def, name), setting.value));
     }
   }
+}
+
+const ClothDef& cloth_of(const World& world, billow_body body) {
+  const auto* cloth = std::get_if<ClothDef>(&world.definition({body.id}));
+  if (cloth == nullptr) reject("body", "must be a cloth");
+  return *cloth;
 }
 
 int value_type(ParameterType type) {
@@ -224,9 +231,15 @@ billow_status billow_describe_body(billow_world world, billow_body body, billow_
 billow_status billow_cloth_mesh(billow_world world, billow_body cloth, billow_mesh* mesh) {
   return with(world, [&](World& self) {
     required(mesh, "mesh");
-    const auto* def = std::get_if<ClothDef>(&self.definition({cloth.id}));
-    if (def == nullptr) reject("body", "must be a cloth");
-    *mesh = adopt(MeshEntry{mesh_of(*def)});
+    *mesh = adopt(MeshEntry{mesh_of(cloth_of(self, cloth))});
+  });
+}
+
+billow_status billow_top_edge(billow_world world, billow_body cloth, billow_input* vertices) {
+  return with(world, [&](World& self, WorldEntry& entry) {
+    required(vertices, "vertices");
+    entry.edge = outline_of(cloth_of(self, cloth)).top_edge;
+    *vertices = c::view_of<int>(entry.edge, 1);
   });
 }
 

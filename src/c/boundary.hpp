@@ -56,6 +56,7 @@ struct WorldEntry {
   std::vector<Body> bodies;
   std::vector<Matrix> matrices;
   std::vector<billow_part> parts;
+  Indices edge;
   Value value;
   std::string text;
 };

@@ -1,5 +1,4 @@
 // Worlds as a whole: their devices, threads and time.
-
 #include "billow/webgpu.hpp"
 #include "boundary.hpp"
 
@@ -152,7 +151,12 @@ billow_status billow_report_contacts(billow_world world, billow_contact_report* 
   return with(world, [&](World& self, WorldEntry& entry) {
     required(report, "report");
     const ContactReport found = self.contacts();
-    *report = {found.pairs, found.crossings, found.sunken, found.overflows,
+    *report = {found.pairs,
+               found.crossings,
+               found.sunken,
+               found.start_crossings,
+               found.start_sunken,
+               found.overflows,
                entry.keep(found.warnings)};
   });
 }
