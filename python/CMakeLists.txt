@@ -9,7 +9,6 @@ find_package(Python 3.12 REQUIRED COMPONENTS Interpreter Development.Module Deve
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
-find_package(PNG REQUIRED)
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/billow)
 nanobind_add_module(billow_python STABLE_ABI NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN billow
@@ -20,7 +19,7 @@ nanobind_add_module(billow_python STABLE_ABI NB_STATIC NB_SUPPRESS_WARNINGS NB_D
   native/session.cpp
   native/world.cpp)
 set_target_properties(billow_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
-target_link_libraries(billow_python PRIVATE billow::pictures PNG::PNG)
+target_link_libraries(billow_python PRIVATE billow::pictures)
 if(LINUX)
   # NumPy has by then loaded the system's libstdc++, which may be older than the compiler's.
   file(CONFIGURE OUTPUT exports.map CONTENT "{ global: PyInit__core; local: *; };\n")

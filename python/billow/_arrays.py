@@ -2,7 +2,7 @@
 
 import operator
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -107,11 +107,30 @@ def word(name: str, given: str) -> str:
     return given
 
 
-def pixels(size: Collection[int]) -> tuple[int, int]:
-    if np.shape(np.asarray(size)) != (2,):
+def words(name: str, given: str | Iterable[str]) -> list[str]:
+    """One, or any number."""
+    return [word(name, each) for each in ([given] if isinstance(given, str) else given)]
+
+
+def picture_options(
+    size: Collection[int] | None,
+    style: Style,
+    yaw: float | None,
+    pitch: float | None,
+    zoom: float,
+    bounds: ArrayLike | None,
+) -> _core.PictureOptions:
+    if size is not None and np.shape(np.asarray(size)) != (2,):
         raise ValueError(f"size must be (width, height), not {size!r:.60}")
-    width, height = size
-    return whole("width", width, 1), whole("height", height, 1)
+    sides = zip(("width", "height"), () if size is None else size, strict=False)
+    return _core.picture_options(
+        [whole(name, side, 1) for name, side in sides] or None,
+        word("style", style),
+        None if yaw is None else real("yaw", yaw),
+        None if pitch is None else real("pitch", pitch),
+        real("zoom", zoom),
+        None if bounds is None else broadcast("bounds", bounds, (2, 3)).tolist(),
+    )
 
 
 def shaped(field: Field, array: Floats) -> Floats:

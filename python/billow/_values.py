@@ -61,8 +61,18 @@ def to_engine(parameter: _core.Parameter, value: Any) -> object:
     return array.astype(np.float64).tolist()
 
 
+def _top_edge(cloth: _core.Definition) -> list[float]:
+    edge = cloth.top_edge()
+    if not edge:
+        raise ValueError('pins="top": the cloth lies level; rotate=(90, 0, 0) stands a sheet up')
+    return [float(vertex) for vertex in edge]
+
+
 def keys_to_engine(definition: _core.Definition, keys: Mapping[str, Any]) -> dict[str, object]:
     kind = definition.kind()
+    if kind == "cloth" and isinstance(keys.get("pins"), str) and keys["pins"] == "top":
+        others = keys_to_engine(definition, {**keys, "pins": []})
+        return {**others, "pins": _top_edge(definition.changed(others))}
     dimensions = 3 if np.array_equal(keys.get("dimensions", definition.dimensions()), 3) else 2
     parameters = [find(kind, key, dimensions) for key in keys]
     return {p.name: to_engine(p, value) for p, value in zip(parameters, keys.values(), strict=True)}

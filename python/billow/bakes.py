@@ -2,8 +2,10 @@
 
 import os
 
+from numpy.typing import ArrayLike
+
 from . import _core
-from ._arrays import Backend, PathLike, Style, pixels, whole, word
+from ._arrays import Backend, PathLike, Style, picture_options, whole, word
 from .reports import warn
 from .scene import Scene, to_scene
 
@@ -16,6 +18,10 @@ def bake(
     colliders: bool = True,
     size: tuple[int, int] | None = None,
     style: Style = "springs",
+    yaw: float | None = None,
+    pitch: float | None = None,
+    zoom: float = 1,
+    bounds: ArrayLike | None = None,
     backend: Backend = "auto",
     threads: int = 0,
 ) -> None:
@@ -23,12 +29,11 @@ def bake(
 
     The ending picks the format: .npy, .ply, .glb, .usda, .pc2, .obj, .png, .mp4 or .gif. It records
     frame 0, each multiple of `every` and the last. `colliders` adds the mesh colliders to a .glb or
-    .usda, and `size` and `style` are for pictures.
+    .usda, and `size` to `bounds` are for pictures, as in `World.render`.
     """
     scene = to_scene(scene)
     warn(scene.warnings)
     every = None if every is None else whole("every", every, 1)
-    size = None if size is None else pixels(size)
-    looks = size, word("style", style), bool(colliders)
+    looks = picture_options(size, style, yaw, pitch, zoom, bounds), bool(colliders)
     options = word("backend", backend), whole("threads", threads)
     warn(_core.bake(scene._core, os.fspath(path), every, *looks, *options))

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import weakref
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -9,10 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import Floats, PathLike, floats, real, rows, unsigned, whole, word
+from ._arrays import Floats, PathLike, floats, real, rows, unsigned, whole, word, words
 
 type MeshLike = Mesh | PathLike
 """A mesh, a file's path or a built-in mesh's name."""
+
+
+# One object for each mesh, by its address, so that a pickle of many bodies holds their mesh once.
+_living: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 
 
 def to_matrices(columns: Floats) -> Floats:
@@ -38,7 +43,6 @@ class Mesh:
         joint_names: Sequence[str] = (),
     ) -> None:
         none = np.empty((0, 4))
-        self._file: _core.MeshFile | None = None
         self._core = _core.make_mesh(
             rows("positions", floats("positions", positions), 3),
             rows("triangles", unsigned("triangles", triangles, np.uint32), 3),
@@ -49,17 +53,22 @@ class Mesh:
         )
 
     @classmethod
-    def _wrap(cls, core: _core.Mesh, file: _core.MeshFile | None = None) -> Self:
+    def _wrap(cls, core: _core.Mesh) -> Self:
         made = object.__new__(cls)
-        made._core, made._file = core, file
-        return made
+        made._core = core
+        shared: Self = _living.setdefault(core.address(), made)
+        return shared
 
     @classmethod
     def load(cls, path: PathLike, *, part: str = "", without: str | Sequence[str] = ()) -> Self:
         """Reads an OBJ, glTF, GLB or PLY file: all or one `part`, less the parts in `without`."""
-        left_out = [without] if isinstance(without, str) else without
-        file = _core.load_mesh(os.fspath(path), word("part", part), left_out)
-        return cls._wrap(file.mesh(), file)
+        loaded = cls._wrap(_core.load_mesh(os.fspath(path), word("part", part)))
+        return loaded.select(without=without)
+
+    def select(self, part: str = "", *, without: str | Sequence[str] = ()) -> Self:
+        """The same from a mesh that is loaded, with no reading and with the same rig."""
+        names = words("without", without)
+        return self._wrap(_core.select_parts(self._core, word("part", part), names))
 
     @classmethod
     def builtin(cls, name: str, fineness: int = _core.default_fineness) -> Self:
@@ -80,6 +89,16 @@ class Mesh:
         return uvs if len(uvs) else None
 
     @property
+    def joints(self) -> NDArray[np.uint16] | None:
+        joints = self._core.joints()
+        return joints if len(joints) else None
+
+    @property
+    def weights(self) -> Floats | None:
+        weights = self._core.weights()
+        return weights if len(weights) else None
+
+    @property
     def joint_names(self) -> list[str]:
         return self._core.joint_names()
 
@@ -96,20 +115,15 @@ class Mesh:
 
     def parts(self) -> list[str]:
         """The names of its file's nodes, objects and groups."""
-        return self._own_file().parts()
+        return _core.parts_of(self._core)
 
     def group(self, name: str) -> NDArray[np.intp]:
         """The vertices of one of its file's parts, such as for `pins`."""
-        return np.array(self._own_file().group(name), np.intp)
+        return np.array(_core.group_of(self._core, word("name", name)), np.intp)
 
     def channel(self, name: str) -> Floats:
         """A number for each vertex that its file has, such as "red" for `pin_weights`."""
-        return self._own_file().channel(name)[:, 0]
-
-    def _own_file(self) -> _core.MeshFile:
-        if self._file is None:
-            raise ValueError("only a mesh that Mesh.load gave has parts and channels")
-        return self._file
+        return _core.channel_of(self._core, word("name", name))[:, 0]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Mesh) and self._core.address() == other._core.address()

@@ -2,14 +2,14 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from . import _core
-from ._arrays import PathLike, real
+from ._arrays import PathLike, real, words
 from ._definition import Definition, to_core
 
 
@@ -65,6 +65,48 @@ class Scene:
         cache = _core.SceneCache()
         return cls._wrap(cache.parse(text.encode(), "<text>", folder, to_overrides(overrides)))
 
+    @classmethod
+    def drape(
+        cls,
+        cloth: PathLike,
+        on: PathLike | None = None,
+        *,
+        part: str | None = None,
+        without: str | Sequence[str] = (),
+        clip: str | None = None,
+        fabric: str | None = None,
+        scale: float | None = None,
+        body_scale: float | None = None,
+        pins: str | Sequence[int] | Mapping[str, object] | None = None,
+        joint: str | None = None,
+        settle: float | None = None,
+        floor: bool = False,
+        overrides: Mapping[str, object] | None = None,
+    ) -> Self:
+        """The scene of `billow drape`, which has these options: one cloth on one body.
+
+        Both are files or built-in meshes. The scale, the pins and the frames are worked out.
+        """
+        options = {
+            "on": None if on is None else os.fspath(on),
+            "part": part,
+            "clip": clip,
+            "fabric": fabric,
+            "scale": scale,
+            "body_scale": body_scale,
+            "pins": pins,
+            "joint": joint,
+            "settle": settle,
+        }
+        typed = {
+            name: value if isinstance(value, str | None) else to_toml(value)
+            for name, value in options.items()
+        }
+        left_out = words("without", without)
+        return cls._wrap(
+            _core.drape(os.fspath(cloth), typed, left_out, bool(floor), to_overrides(overrides))
+        )
+
     @staticmethod
     def builtin_names() -> list[str]:
         return [name for name, _ in _core.builtin_scenes()]
@@ -91,7 +133,7 @@ class Scene:
         return self._core.warnings
 
     def save(self, path: PathLike) -> None:
-        """Writes a TOML file. Its meshes and arrays must have come from a scene's files."""
+        """Writes a TOML file. Its meshes must be from files, and its arrays from a scene's."""
         if Path(path).suffix != ".toml":
             raise ValueError(f"{path}: the name must end in .toml")
         self._core.save(path)

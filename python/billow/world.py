@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import Backend, PathLike, Style, broadcast, floats, pixels, whole, word
+from ._arrays import Backend, PathLike, Style, picture_options, whole, word
 from ._definition import Definition, to_core
 from ._simulation import Simulation
 from .body import Body
@@ -83,30 +83,24 @@ class World(Simulation):
         style: Style = "springs",
         yaw: float | None = None,
         pitch: float | None = None,
+        zoom: float = 1,
         bounds: ArrayLike | None = None,
     ) -> NDArray[np.uint8]:
         """A picture in sRGB, of shape (height, width, 3). It needs an adapter, even a software one.
 
-        The camera is `yaw` degrees about y and `pitch` above the bodies, and frames them. To hold
-        it still, give `bounds`: the lowest x, y, z and the highest, of shape (2, 3).
+        The camera is `yaw` degrees about y and `pitch` above the bodies, and frames them; `zoom=2`
+        is twice as near. To hold it still, give `bounds`: the lowest x, y, z and the highest.
         """
-        turn, tilt = (
-            None if angle is None else float(floats(name, angle))
-            for name, angle in (("yaw", yaw), ("pitch", pitch))
-        )
-        box = None if bounds is None else broadcast("bounds", bounds, (2, 3))
-        if box is not None and (np.any(box[0] > box[1]) or np.all(box[0] == box[1])):
-            raise ValueError("bounds must be the lowest x, y, z, and then the highest")
-        corners = None if box is None else box.tolist()
-        rgba = _core.draw(self._core, pixels(size), word("style", style), turn, tilt, corners)
+        rgba = _core.draw(self._core, picture_options(size, style, yaw, pitch, zoom, bounds))
         return np.ascontiguousarray(rgba[..., :3])
 
     def _repr_png_(self) -> bytes | None:
         try:
-            return _core.encode_png(self.render())
+            picture = self.render()
         except _core.DeviceError as error:
             warn([str(error)])
             return None
+        return _core.encode_png(np.pad(picture, ((0, 0), (0, 0), (0, 1))))
 
     def __repr__(self) -> str:
         count = len(self._core.bodies())

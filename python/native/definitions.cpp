@@ -1,6 +1,7 @@
 // Meshes, the parameter table, and definitions that are read and changed by name.
 #include <algorithm>
 
+#include "billow/garment.hpp"
 #include "billow/shapes.hpp"
 #include "binding.hpp"
 
@@ -91,6 +92,8 @@ void bind_meshes(nb::module_& module) {
       .def("positions", shared_member<&Mesh::positions, 3>)
       .def("triangles", shared_member<&Mesh::triangles, 3>)
       .def("uvs", shared_member<&Mesh::uvs, 2>)
+      .def("joints", shared_member<&Mesh::joints, 4>)
+      .def("weights", shared_member<&Mesh::weights, 4>)
       .def("joint_names", [](const MeshHandle& mesh) { return names_of(rig_of(mesh).joints); })
       .def("clip_names", [](const MeshHandle& mesh) { return names_of(rig_of(mesh).clips); })
       .def("skin_matrices", pose_in_clip, nb::arg("clip").none(), nb::arg("time"))
@@ -101,8 +104,6 @@ void bind_meshes(nb::module_& module) {
   module.def("builtin_mesh", [](std::string_view name, int fineness) {
     return MeshHandle{builtin_mesh(name, fineness)};
   });
-  module.def("builtin_mesh_names",
-             [] { return std::vector(builtin_mesh_names().begin(), builtin_mesh_names().end()); });
   module.attr("default_fineness") = default_fineness;
 }
 
@@ -197,10 +198,8 @@ void bind_definitions(nb::module_& module) {
              return result;
            })
       .def("with_fabric_numbers", with_fabric_numbers)
-      .def("surface", [](const Definition& self) {
-        const ClothDef& cloth = cloth_of(self);
-        return MeshHandle{cloth.detail ? cloth.detail : mesh_of(cloth)};
-      });
+      .def("top_edge", [](const Definition& self) { return outline_of(cloth_of(self)).top_edge; })
+      .def("surface", [](const Definition& self) { return MeshHandle{mesh_of(cloth_of(self))}; });
 }
 
 }  // namespace billow::python

@@ -1,11 +1,11 @@
 // Scenes, mesh files, checkpoint files, bakes and pictures.
-#include <png.h>
+#include <nanobind/stl/map.h>
 
 #include <algorithm>
-#include <numbers>
 
 #include "billow/io/atomic_file.hpp"
 #include "billow/io/checkpoint.hpp"
+#include "billow/io/drape.hpp"
 #include "billow/io/scene_cache.hpp"
 #include "billow/render/formats.hpp"
 #include "binding.hpp"
@@ -22,7 +22,7 @@ Scene make_scene(const std::vector<Definition>& bodies, double frames, double fp
   const std::array values{frames, fps, settle};
   for (std::size_t i = 0; i < values.size(); ++i) validate(io::scene_parameters()[i], values[i]);
   Scene scene{.frames = static_cast<int>(frames), .fps = fps, .settle = settle};
-  for (const Definition& body : bodies) scene.bodies.push_back({.def = body.def});
+  for (const Definition& body : bodies) scene.bodies.push_back(io::scene_body(body.def));
   return scene;
 }
 
@@ -48,20 +48,34 @@ std::unique_ptr<Session> start(Unlocked& python, Scene scene, const WorldOptions
   return session;
 }
 
-render::Style to_style(std::string_view style) {
-  if (style == "springs") return render::Style::springs;
-  if (style == "surface") return render::Style::surface;
-  if (style == "strain") return render::Style::strain;
-  reject(R"(style must be "springs", "surface" or "strain", not ")" + std::string(style) + '"');
+using Text = std::optional<std::string>;
+
+Scene drape(const std::string& cloth, const std::map<std::string, Text>& options,
+            const std::vector<std::string>& without, bool floor, const Overrides& overrides) {
+  const Unlocked python;
+  return io::drape_scene({cloth, options.at("on"), options.at("part"), without, options.at("clip"),
+                          options.at("fabric"), options.at("scale"), options.at("body_scale"),
+                          options.at("pins"), options.at("joint"), options.at("settle"), floor},
+                         overrides);
+}
+
+render::PictureOptions picture_options(std::optional<Int2> size, std::string_view style,
+                                       std::optional<float> yaw, std::optional<float> pitch,
+                                       float zoom, std::optional<std::array<Float3, 2>> bounds) {
+  render::PictureOptions picture{.style = render::style_named(style, "style"),
+                                 .viewpoint = {yaw, pitch, zoom}};
+  if (size) picture.size = {(*size)[0], (*size)[1]};
+  if (bounds) picture.viewpoint.bounds = {(*bounds)[0], (*bounds)[1]};
+  picture.viewpoint.validate();
+  return picture;
 }
 
 // Gives the warnings.
 std::vector<std::string> bake(const Scene& scene, const fs::path& file, std::optional<int> every,
-                              std::optional<Int2> size, std::string_view style, bool colliders,
+                              render::PictureOptions picture, bool colliders,
                               std::string_view backend, int threads) {
   Unlocked python;
-  render::PictureOptions picture{.style = to_style(style), .every = every};
-  if (size) picture.size = {(*size)[0], (*size)[1]};
+  picture.every = every;
   const std::unique_ptr<io::Sink> sink =
       io::open_sink(render::all_formats(picture, {.colliders = colliders}), file, scene);
   const auto session = start(python, scene, sink->prepare(to_options(backend, threads)));
@@ -81,26 +95,21 @@ std::vector<std::string> bake(const Scene& scene, const fs::path& file, std::opt
   };
   for (const Body body : world.bodies()) {
     if (std::holds_alternative<ClothDef>(world.definition(body)))
-      add(world.report(body, 1 / scene.fps).warnings);
+      add(io::report_cloth(world, body, 1 / scene.fps).warnings);
   }
   add(world.contacts().warnings);
   return warnings;
 }
 
-// Of shape (height, width, 4). The angles are in degrees.
-Array<std::uint8_t> draw(Session& session, Int2 pixels, std::string_view style,
-                         std::optional<float> yaw, std::optional<float> pitch,
-                         std::optional<std::array<Float3, 2>> bounds) {
-  const render::Size size{pixels[0], pixels[1]};
+// Of shape (height, width, 4).
+Array<std::uint8_t> draw(Session& session, const render::PictureOptions& picture) {
+  const render::Size size = picture.size.value_or(render::Size{});
   const auto rgba = std::make_shared<std::vector<std::uint8_t>>();
   session.use([&](World& world) {
-    constexpr float radians = std::numbers::pi_v<float> / 180;
-    render::View view{.style = to_style(style)};
     render::Renderer& renderer = session.renderer(size);
-    view.stage = bounds ? Bounds{(*bounds)[0], (*bounds)[1]} : render::current_bounds(world);
-    if (yaw) view.camera.yaw = *yaw * radians;
-    if (pitch) view.camera.pitch = *pitch * radians;
-    view.camera.frame(view.stage, size.floats());
+    render::View view{.stage = render::current_bounds(world), .style = picture.style};
+    picture.viewpoint.turn(view.camera);
+    picture.viewpoint.frame(view.camera, view.stage, size);
     renderer.clear_trails();
     renderer.draw(world, view);
     rgba->resize(std::size_t{4} * size.width * size.height);
@@ -111,17 +120,10 @@ Array<std::uint8_t> draw(Session& session, Int2 pixels, std::string_view style,
                rgba);
 }
 
-nb::bytes encode_png(const nb::ndarray<const std::uint8_t, nb::shape<-1, -1, 3>, nb::c_contig,
-                                       nb::device::cpu>& rgb) {
-  png_image image{.version = PNG_IMAGE_VERSION,
-                  .width = static_cast<png_uint_32>(rgb.shape(1)),
-                  .height = static_cast<png_uint_32>(rgb.shape(0)),
-                  .format = PNG_FORMAT_RGB};
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-  std::vector<std::byte> encoded(size);
-  if (png_image_write_to_memory(&image, encoded.data(), &size, 0, rgb.data(), 0, nullptr) == 0)
-    throw Error(ErrorKind::io, image.message);
-  return nb::bytes(encoded.data(), size);
+nb::bytes encode_png(const Input<std::uint8_t>& rgba) {
+  const std::vector<std::byte> encoded = render::encode_png(
+      numbers_of(rgba), {static_cast<int>(rgba.shape(1)), static_cast<int>(rgba.shape(0))});
+  return nb::bytes(encoded.data(), encoded.size());
 }
 
 void bind_scenes(nb::module_& module) {
@@ -139,6 +141,7 @@ void bind_scenes(nb::module_& module) {
         return start(python, scene, to_options(backend, threads)).release();
       });
   module.def("make_scene", make_scene);
+  module.def("drape", drape);
   module.def("load_scene", [](const fs::path& name, const Overrides& overrides) {
     const Unlocked python;
     return io::load_scene(name.string(), overrides);
@@ -159,34 +162,43 @@ void bind_scenes(nb::module_& module) {
   module.attr("max_scene_bytes") = io::max_scene_bytes;
 }
 
+io::MeshFile file_of(const MeshHandle& handle) {
+  std::optional<io::MeshFile> file = io::MeshFile::of(handle.mesh);
+  if (!file) reject("only a mesh that was read from a file has parts and channels");
+  return std::move(*file);
+}
+
 void bind_mesh_files(nb::module_& module) {
-  using io::MeshFile;
-  nb::class_<MeshFile>(module, "MeshFile")
-      .def("mesh", [](const MeshFile& file) { return MeshHandle{file.mesh()}; })
-      .def("parts", &MeshFile::parts)
-      .def("group", &MeshFile::group)
-      .def("channel", [](const MeshFile& file, const std::string& name) {
-        const SharedArray numbers = file.channel(name);
-        return rows_of(std::vector(numbers.values().begin(), numbers.values().end()), 1);
-      });
-  module.def("load_mesh", [](const fs::path& path, const std::string& part,
-                             const std::vector<std::string>& without) {
+  module.def("parts_of", [](const MeshHandle& mesh) { return file_of(mesh).parts(); });
+  module.def("group_of", [](const MeshHandle& mesh, const std::string& name) {
+    return file_of(mesh).group(name);
+  });
+  module.def("channel_of", [](const MeshHandle& mesh, const std::string& name) {
+    const SharedArray numbers = file_of(mesh).channel(name);
+    return rows_of(std::vector(numbers.values().begin(), numbers.values().end()), 1);
+  });
+  module.def("select_parts", [](const MeshHandle& mesh, const std::string& part,
+                                const std::vector<std::string>& without) {
+    return MeshHandle{file_of(mesh).select(part, without).mesh()};
+  });
+  module.def("load_mesh", [](const fs::path& path, const std::string& part) {
     const Unlocked python;
-    MeshFile file(path, part);
-    return without.empty() ? file : file.select(part, without);
+    return MeshHandle{io::MeshFile(path, part).mesh()};
   });
 }
 
 }  // namespace
 
 void bind_files(nb::module_& module) {
+  using namespace nb::literals;
   bind_scenes(module);
   bind_mesh_files(module);
-  module.def("bake", bake, nb::arg("scene"), nb::arg("file"), nb::arg("every").none(),
-             nb::arg("size").none(), nb::arg("style"), nb::arg("colliders"), nb::arg("backend"),
-             nb::arg("threads"));
-  module.def("draw", draw, nb::arg("world"), nb::arg("size"), nb::arg("style"),
-             nb::arg("yaw").none(), nb::arg("pitch").none(), nb::arg("bounds").none());
+  nb::class_<render::PictureOptions>(module, "PictureOptions").def(nb::init<>());
+  module.def("picture_options", picture_options, "size"_a.none(), "style"_a, "yaw"_a.none(),
+             "pitch"_a.none(), "zoom"_a, "bounds"_a.none());
+  module.def("bake", bake, "scene"_a, "file"_a, "every"_a.none(), "picture"_a, "colliders"_a,
+             "backend"_a, "threads"_a);
+  module.def("draw", draw);
   module.def("save_checkpoint", [](Session& session, const fs::path& file) {
     session.use([&](World& world) { io::save_checkpoint(world, file); });
   });

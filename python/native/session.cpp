@@ -143,9 +143,9 @@ Buffer Session::view(const Selection& selection) {
   Buffer numbers = found != views_.end() ? found->numbers.lock() : nullptr;
   if (numbers) return numbers;
   numbers = make_buffer(selection.size());
-  fill(selection, numbers.get());
   const BodyDef& def = world_.definition(selection.bodies[0]);
   views_.push_back({selection, def.index(), column_count(def), numbers});
+  refresh(views_.back());
   return numbers;
 }
 
@@ -161,11 +161,29 @@ bool Session::still_fits(const View& view) const {
   });
 }
 
+void Session::refresh(View& view) {
+  const Buffer numbers = view.numbers.lock();
+  if (!numbers || !still_fits(view)) {
+    view.numbers.reset();
+    return;
+  }
+  fill(view.selection, numbers.get());
+  if (const auto* cloth = std::get_if<ClothDef>(&world_.definition(view.selection.bodies[0])))
+    view.worn_by = cloth->worn_by;
+}
+
 void Session::refresh_views() {
-  std::erase_if(views_,
-                [&](const View& view) { return view.numbers.expired() || !still_fits(view); });
-  for (const View& view : views_) {
-    if (const Buffer numbers = view.numbers.lock()) fill(view.selection, numbers.get());
+  for (View& view : views_) refresh(view);
+  std::erase_if(views_, [](const View& view) { return view.numbers.expired(); });
+}
+
+void Session::refresh_views_of(Body body) {
+  const auto* collider = std::get_if<ColliderDef>(&world_.definition(body));
+  const std::string wearer = collider != nullptr ? collider->name : "";
+  for (View& view : views_) {
+    const std::vector<Body>& bodies = view.selection.bodies;
+    if (bodies.size() > 1 || bodies[0] == body || (!wearer.empty() && view.worn_by == wearer))
+      refresh(view);
   }
 }
 

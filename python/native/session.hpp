@@ -55,6 +55,17 @@ class Session {
     });
   }
 
+  // The same for work on one body, which `work` may set. Only its views and those of what it wears
+  // are filled again, or a call for each of many bodies would fill all views each time.
+  template <class Work>
+  void change(const Body& body, Work work) {
+    use([&](World& world) {
+      stride_ = 1;
+      work(world);
+      refresh_views_of(body);
+    });
+  }
+
   void step(double frame_time, int frames);
   void settle(double seconds, double frame_time);
 
@@ -87,10 +98,13 @@ class Session {
     std::size_t kind;  // of the bodies, with the next
     int table_columns;
     std::weak_ptr<float[]> numbers;
+    std::string worn_by{};  // of the first body
   };
 
   [[nodiscard]] bool still_fits(const View& view) const;
+  void refresh(View& view);
   void refresh_views();
+  void refresh_views_of(Body body);
 
   World world_;
   std::unique_ptr<render::Renderer> renderer_;

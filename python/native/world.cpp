@@ -1,6 +1,7 @@
 // The calls of World. A body is its id.
 #include <algorithm>
 
+#include "billow/io/mesh_file.hpp"
 #include "binding.hpp"
 #include "session.hpp"
 
@@ -15,6 +16,7 @@ void construct(Session* self, const std::vector<Definition>& bodies, std::string
   defs.reserve(bodies.size());
   for (const Definition& body : bodies) defs.push_back(body.def);
   const Unlocked python;
+  fit_capacities(defs);
   new (self) Session(World(defs, to_options(backend, threads)));
 }
 
@@ -28,13 +30,14 @@ std::vector<Id> bodies(Session& self) {
 
 Id add(Session& self, const Definition& definition) {
   Body body;
-  self.change([&](World& world) { body = world.add(definition.def); });
+  self.change(body, [&](World& world) { body = world.add(definition.def); });
   return body.id;
 }
 
 void set(Session& self, Id id, const nb::dict& keys) {
   const Changes changes = to_changes(keys);
-  self.change([&](World& world) { world.update({id}, changed(world.definition({id}), changes)); });
+  self.change({id},
+              [&](World& world) { world.update({id}, changed(world.definition({id}), changes)); });
 }
 
 void grab(Session& self, Id id, const Input<std::uint32_t>& elements, const Input<float>& targets) {
@@ -58,7 +61,7 @@ void pose(Session& self, Id id, const Input<float>& numbers) {
   std::vector<Matrix> matrices(numbers.size() / 16);
   for (std::size_t i = 0; i < matrices.size(); ++i)
     std::copy_n(numbers.data() + 16 * i, 16, matrices[i].begin());
-  self.change([&](World& world) { world.pose({id}, matrices); });
+  self.change({id}, [&](World& world) { world.pose({id}, matrices); });
 }
 
 Array<float> read(Session& self, Id id, std::string_view field, std::size_t first,
@@ -118,7 +121,8 @@ nb::dict fields_of(const Repairs& report) {
 }
 
 nb::dict cloth_report(Session& self, Id id, double frame_time) {
-  const ClothReport report = self.use([&](World& world) { return world.report({id}, frame_time); });
+  const ClothReport report =
+      self.use([&](World& world) { return io::report_cloth(world, {id}, frame_time); });
   const nb::dict fields;
   fields["repairs"] = fields_of(report.repairs);
   fields["stretch"] = std::pair(report.stretch.warp, report.stretch.weft);
@@ -177,25 +181,25 @@ void bind_world(nb::module_& module) {
       .def("__init__", construct)
       .def("bodies", bodies)
       .def("add", add)
-      .def("remove",
-           [](Self& self, Id id) { self.change([&](World& world) { world.remove({id}); }); })
+      .def("remove", [](Self& self, Id id) { self.use([&](World& world) { world.remove({id}); }); })
       .def("definition",
            [](Self& self, Id id) {
              return self.use([&](World& world) { return Definition{world.definition({id})}; });
            })
       .def("update",
            [](Self& self, Id id, const Definition& to) {
-             self.change([&](World& world) { world.update({id}, to.def); });
+             self.change({id}, [&](World& world) { world.update({id}, to.def); });
            })
       .def("set", set)
       .def("reset_all", [](Self& self) { self.change([](World& world) { world.reset(); }); })
-      .def("reset",
-           [](Self& self, Id id) { self.change([&](World& world) { world.reset(Body{id}); }); })
+      .def("reset", [](Self& self,
+                       Id id) { self.change({id}, [&](World& world) { world.reset(Body{id}); }); })
       .def("grab", grab)
       .def("release", release)
       .def("pose", pose)
-      .def("teleport",
-           [](Self& self, Id id) { self.change([&](World& world) { world.teleport({id}); }); })
+      .def(
+          "teleport",
+          [](Self& self, Id id) { self.change({id}, [&](World& world) { world.teleport({id}); }); })
       .def(
           "burst",
           [](Self& self, Id id, int count, std::optional<Float3> position) {
@@ -211,7 +215,7 @@ void bind_world(nb::module_& module) {
       .def("view", view)
       .def("write",
            [](Self& self, Id id, std::size_t first, const Input<float>& rows) {
-             self.change([&](World& world) { world.write({id}, first, numbers_of(rows)); });
+             self.change({id}, [&](World& world) { world.write({id}, first, numbers_of(rows)); });
            })
       .def("save", save)
       .def("restore", restore)

@@ -67,6 +67,9 @@ def kind_source(kind: str) -> str:
         others += ["None"] * wide.optional
         takes, gives = (" | ".join(filter(None, [each, *others])) for each in TYPES[parameter.type])
         text = describe(parameter, default.get(parameter.name))
+        if (kind, key) == ("cloth", "pins"):
+            takes += ' | Literal["top"]'
+            text += " 'top' is the edge that it hangs by."
         taken += f'    {key}: {takes}\n    """{text}"""\n'
         given += (
             f'\n    @property\n    def {key}(self) -> {gives}:\n        """{text}"""\n'

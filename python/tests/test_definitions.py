@@ -101,6 +101,40 @@ def test_mesh_files(square):
     assert len(Mesh.load(str(square), without="top").positions) == 20
     assert Cloth(mesh=square).elements == 25
     assert not mesh.positions.flags.writeable
+    assert Cloth(mesh=square).mesh.select("top").parts() == ["top"]
+    with pytest.raises(ValueError, match="from a file"):
+        Mesh.builtin("cape").parts()
+
+
+def test_a_pickle_shares_a_mesh_as_its_definitions_did():
+    patch = Mesh(TRIANGLE, [[0, 1, 2]])
+    first, second = pickle.loads(pickle.dumps([Cloth(mesh=patch), Cloth(mesh=patch, scale=2)]))
+    assert first.mesh == second.mesh
+
+
+def test_pins_take_the_top_edge():
+    upright = Cloth(sheet_vertices=(4, 3), rotate=(90, 0, 0), pins="top")
+    assert upright.pins == (0, 1, 2, 3)
+    assert upright.replace(sheet_vertices=(2, 2), rotate=(-90, 0, 0), pins="top").pins == (2, 3)
+    with pytest.raises(ValueError, match="lies level"):
+        Cloth(pins="top")
+
+
+def test_a_drape_chooses_as_the_command_does():
+    coarse = {"cloth.fineness": 0, "collider.fineness": 0}
+    scene = Scene.drape("skirt", on="figure", clip="Run", settle=0.5, overrides=coarse)
+    skirt, figure = scene.bodies
+    assert (scene.frames, scene.settle, skirt.worn_by) == (42, 0.5, figure.name)
+    waist = Cloth(mesh=skirt.mesh, pins="top").pins
+    assert_array_equal(np.flatnonzero(skirt.pin_weights), waist)
+    assert Scene.drape("skirt", "figure", pins=[0, 5], overrides=coarse).bodies[0].pins == (0, 5)
+
+
+def test_a_scene_of_loaded_meshes_is_saved_as_it_is(square):
+    mesh = Mesh.load(square)
+    Scene([Cloth(mesh=mesh.select("top")), Collider(mesh=mesh.select("rest"))]).save("a.toml")
+    loose = Scene.load("a.toml").bodies[0]
+    assert (loose.elements, loose.worn_by, loose.pin_weights) == (10, "", None)
 
 
 def test_scenes_load_change_and_save(square):

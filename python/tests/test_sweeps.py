@@ -231,6 +231,27 @@ def test_the_commands_ranges(client, capsys):
     assert main([*arguments, "--set", "colour=red"]) == 2
 
 
+def test_a_lost_scheduler_ends_the_command_with_one_line():
+    script = (
+        "import time, distributed\n"
+        "cluster = distributed.LocalCluster(0, host='127.0.0.1', protocol='tcp',\n"
+        "    dashboard_address=None, scheduler_kwargs={'dashboard_address': '127.0.0.1:0'})\n"
+        "print(cluster.scheduler_address, flush=True)\n"
+        "while not cluster.scheduler.tasks: time.sleep(0.05)\n"
+        "import os; os.kill(os.getpid(), 9)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as scheduler:
+        try:
+            address = scheduler.stdout.readline().decode().strip()
+            command = [sys.executable, "-m", "billow.sweeps", "drape", "--out", "out", "--quiet"]
+            ended = subprocess.run([*command, "--scheduler", address], capture_output=True)
+        finally:
+            scheduler.kill()
+    assert ended.returncode == 1
+    (message,) = ended.stderr.splitlines()
+    assert b"scheduler was lost" in message
+
+
 def test_the_command_outlives_a_killed_worker_and_goes_on_after_ctrl_c():
     command = [sys.executable, "-m", "billow.sweeps", "drape", "--out", "out", "--workers", "2"]
     command += ["--backend", "cpu", "--set", "cloth.sheet.vertices=[24,24]", "--batch-size", "2"]

@@ -233,6 +233,27 @@ def test_a_bake_holds_what_stepping_gives(square):
     assert sorted(os.listdir()) == ["modèles 1", "run.GLB", "run.npy"]
 
 
+def test_a_bake_of_a_loaded_mesh_has_its_materials(square):
+    square.write_text("mtllib a.mtl\nusemtl tartan\n" + square.read_text("utf-8-sig"))
+    square.with_name("a.mtl").write_text("newmtl tartan\nKd 1 0 0\n")
+    billow.bake(Scene([Cloth(mesh=Mesh.load(square, part="rest"))], frames=0), "a.glb")
+    assert b'"name":"tartan"' in Path("a.glb").read_bytes()
+
+
+def test_particles_get_room_for_the_emitters_that_come_with_them():
+    world = World([Particles(dimensions=3), Emitter(rate=1e6, lifetime=(1, 1))], backend="cpu")
+    assert 1e6 <= world.bodies[0].definition.capacity < 1.2e6
+
+
+def test_a_view_follows_its_wearer():
+    world = World([Collider(shape="sphere", name="ball"), HANGING.replace(worn_by="ball")])
+    ball, cloth = world.bodies
+    view, before = cloth.view(), cloth.positions()
+    ball.set(translate=(9, 0, 0))
+    ball.teleport()
+    assert_allclose(view, before + np.array([9, 0, 0]), atol=1e-5)
+
+
 def test_pictures():
     world, _ = with_body(SMALL.replace(fabric="flag-nylon", rotate=(90, 0, 0)))
     red, green, _ = world.render((160, 90), yaw=0, pitch=0).astype(int).transpose(2, 0, 1)
@@ -241,6 +262,11 @@ def test_pictures():
     assert np.ptp(rows) == pytest.approx(np.ptp(columns), abs=2)
     assert np.ptp(rows) > 45
     assert columns.mean() == pytest.approx(79.5, abs=1)
+
+    far = world.render((160, 90), yaw=0, pitch=0, zoom=0.5)
+    billow.bake(Scene([world.bodies[0].definition], 0), "a.png", size=(16, 9), yaw=0, zoom=0.5)
+    assert struct.unpack_from(">II", Path("a.png").read_bytes(), 16) == (16, 9)
+    assert np.sum(far[..., 0] > 2.0 * far[..., 1] + 20) == pytest.approx(len(rows) / 4, rel=0.15)
 
     png = world._repr_png_()
     assert struct.unpack_from(">II", png, 16) == (800, 600)

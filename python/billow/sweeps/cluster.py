@@ -6,6 +6,7 @@ import itertools
 import logging
 import signal
 import sys
+import time
 import uuid
 import warnings
 from collections import deque
@@ -16,6 +17,7 @@ from typing import Any, NamedTuple
 
 import dask.config
 from distributed import Client, KilledWorker, LocalCluster, as_completed, get_worker
+from distributed.client import ClosedClientError
 from tqdm import tqdm
 
 from .._arrays import Backend
@@ -35,6 +37,8 @@ _LEAST_TASKS_A_SLOT = 8
 _GPU_WORKERS = 2
 _PIECES_AFTER_A_CRASH = 32
 _MOST_WARNINGS = 20
+# Counting the workers is a round trip, which waits out Dask's timeout if the scheduler is gone.
+_SECONDS_BETWEEN_COUNTS = 2
 
 _LOCAL_SETTINGS = {
     # A batch that kills its worker is better split than run again.
@@ -111,6 +115,21 @@ def local_client(workers: int) -> Iterator[Client]:
         yield stack.enter_context(Client(cluster, set_as_default=False))
 
 
+@contextlib.contextmanager
+def _remote_client(address: str) -> Iterator[Client]:
+    """One that has lost its scheduler tries to reconnect, and logs a traceback once closed."""
+    with contextlib.ExitStack() as stack:
+        client = Client(address, set_as_default=False)
+        logger = logging.getLogger("distributed.client")
+
+        def is_open(_: logging.LogRecord) -> bool:
+            return client.status not in ("closing", "closed")
+
+        logger.addFilter(is_open)
+        stack.callback(logger.removeFilter, is_open)
+        yield stack.enter_context(client)
+
+
 def work_through(
     ledger: Ledger, scheduler: str | Client | None, workers: int | None, options: Options
 ) -> None:
@@ -123,7 +142,7 @@ def work_through(
             workers = workers or (_GPU_WORKERS if options.backend == "gpu" else cores)
             client = stack.enter_context(local_client(min(workers, ledger.waiting())))
         elif isinstance(scheduler, str):
-            client = stack.enter_context(Client(scheduler, set_as_default=False))
+            client = stack.enter_context(_remote_client(scheduler))
         else:
             client = scheduler
         if options.progress and not client.nthreads():
@@ -131,8 +150,9 @@ def work_through(
         bar = stack.enter_context(progress_bar("Simulating", ledger.waiting(), options.progress))
         try:
             _Feeder(ledger, client, options, bar).run()
-        except CancelledError as error:
-            raise ConnectionError(f"the cluster has dropped the sweep: {error}") from error
+        except (CancelledError, ClosedClientError) as error:
+            message = "the scheduler was lost, or dropped the sweep; run it again to go on"
+            raise ConnectionError(message) from error
 
 
 def _run_on_worker(job: Job) -> Outcome:
@@ -150,7 +170,8 @@ class _Feeder:
         self._pieces: deque[list[Recipe]] = deque()
         self._suspects: list[Recipe] = []
         self._warnings: dict[str, None] = {}
-        self._failed = 0
+        self._failed = self._threads = 0
+        self._next_count = 0.0
 
     def run(self) -> None:
         try:
@@ -173,7 +194,10 @@ class _Feeder:
         warn(self._warnings)
 
     def _slots(self) -> int:
-        return max(int(sum(self._client.nthreads().values())), 1)
+        if time.monotonic() >= self._next_count and self._client.status == "running":
+            self._threads = int(sum(self._client.nthreads().values()))
+            self._next_count = time.monotonic() + _SECONDS_BETWEEN_COUNTS * (self._threads > 0)
+        return max(self._threads, 1)
 
     def _batch_size(self, recipe: Recipe, share: int) -> int:
         if self._options.batch_size:

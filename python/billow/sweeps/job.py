@@ -109,7 +109,7 @@ class Job:
         with tempfile.TemporaryDirectory(dir=folder) as place:
             path = Path(place, "positions.npy")
             warnings += _core.bake(
-                scene._core, path, every, None, "springs", False, self.backend, self.threads
+                scene._core, path, every, _core.PictureOptions(), False, self.backend, self.threads
             )
             positions: Floats = np.load(path)
         return positions[np.newaxis]
