@@ -24,14 +24,7 @@ set(billow_compiled_apart
   src/world/settling.cpp
   src/world/view.cpp
   src/world/view_rays.cpp
-  tests/cli/corpus_contact_test.cpp
-  tests/io/character_scene_test.cpp
-  tests/io/gltf_test.cpp
-  tests/io/obj_test.cpp
-  tests/io/particle_scene_test.cpp
-  tests/io/scene_test.cpp
-  tests/render/sprites_test.cpp
-  tests/render/view_test.cpp)
+  tests/cli/corpus_contact_test.cpp)
 
 function(billow_unite folder)
   get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)

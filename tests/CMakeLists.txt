@@ -36,6 +36,14 @@ function(billow_test name)
   add_test(NAME ${name} COMMAND test-${name} ${filter})
 endfunction()
 
+# billow_unite_test(NAME) compiles test-NAME as one file in every build, and without optimizing.
+# That is for tests whose time goes into compiling the same templates.
+function(billow_unite_test name)
+  set_target_properties(test-${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_definitions(test-${name} PRIVATE DOCTEST_COUNTER=__COUNTER__)
+  target_compile_options(test-${name} PRIVATE -O0)
+endfunction()
+
 add_subdirectory(c)
 add_subdirectory(core)
 add_subdirectory(cloth)

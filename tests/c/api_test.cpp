@@ -202,6 +202,22 @@ TEST_CASE("a sheet and a built-in mesh lend their arrays") {
   OK(billow_mesh_destroy(mesh));
 }
 
+TEST_CASE("a sheet that stands up is pinned by its top edge") {
+  const CWorld world;
+  const billow_body cloth = world.add_sheet();
+  billow_input edge{};
+  OK(billow_top_edge(world, cloth, &edge));
+  CHECK(edge.rows == 0);
+  constexpr std::array upright{90.0, 0.0, 0.0};
+  OK(billow_set(world, cloth, "rotate", billow_list(upright.data(), 3)));
+  OK(billow_top_edge(world, cloth, &edge));
+  OK(billow_set(world, cloth, "pins", billow_array(edge)));
+  billow_value pins{};
+  OK(billow_get(world, cloth, "pins", &pins));
+  const auto* first = static_cast<const double*>(pins.array.data);
+  CHECK(std::vector(first, first + pins.array.rows) == std::vector{0.0, 1.0, 2.0, 3.0});
+}
+
 TEST_CASE("a burst falls on a floor, and each hit is reported") {
   const CWorld world;
   const billow_body drops = world.add("particles", {{"dimensions", billow_number(3)},

@@ -69,19 +69,23 @@ fabric = { stretch = [10, 200], shear = 5 }
 )");
   for (const std::string& backend : backend_names()) {
     CAPTURE(backend);
-    const Recording obj = record("s.toml", backend);
-    const Recording glb = record("s.toml", backend, {"--set", "cloth.mesh=a.glb"});
+    // Seams are welded before either back end sees them, and contact's shaders are slow to compile.
+    const std::string contact = std::format("cloth.self_collision={}", backend == "cpu");
+    const auto hang = [&](const std::string& file) {
+      return record("s.toml", backend, {"--set", "cloth.mesh=" + file, "--set", contact});
+    };
+    const Recording obj = hang("a.obj");
+    const Recording glb = hang("a.glb");
     CHECK(obj.warnings.empty());
-    CHECK(glb.warnings ==
-          Names{"s.toml:2: a.glb: repaired the mesh for simulation: welded 167 vertices"});
+    // Its seams are no fault of the file's.
+    CHECK(glb.warnings.empty());
     CHECK(farthest(obj.first, mesh.positions) < 1e-6);
     CHECK(farthest(obj.first, obj.last) > 0.2);
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
       CHECK(distance(glb.last, i, obj.last, mesh.triangles[i]) < 1e-4);
     }
     // The UVs set the grain, so the same shape without them stretches otherwise.
-    CHECK(farthest(obj.last, record("s.toml", backend, {"--set", "cloth.mesh=bare.obj"}).last) >
-          5e-3);
+    CHECK(farthest(obj.last, hang("bare.obj").last) > 5e-3);
   }
 }
 

@@ -75,7 +75,9 @@ void write_textured_scene(const Scratch& scratch) {
                 "mtllib a.mtl\nv 0 2 0\nv 1 2 0\nv 0 2 1\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n");
   scratch.write("in/a.mtl", "newmtl m\nmap_Kd p.png\n");
   scratch.write("in/p.png", "\x89PNG and enough to be an image");
+  // Many frames to be interrupted in, which are short, and so cheap.
   scratch.write("in/s.toml", R"(frames = 400
+fps = 600
 [[cloth]]
 mesh = 'a.obj'
 pins = [0]
@@ -113,9 +115,10 @@ TEST_CASE("a killed bake resumes to the same bytes, in every format") {
 TEST_CASE("a killed drape resumes") {
   const Scratch scratch;
   write_textured_scene(scratch);
-  check_resumes({"drape", "in/a.obj", "--on", "figure", "--clip", "Walk", "--settle", "0.1",
-                 "--set", "collider.fineness=0", "--frames", "600", "--backend", "cpu"},
-                "a.glb");
+  check_resumes(
+      {"drape", "in/a.obj", "--on", "figure", "--clip", "Walk", "--settle", "0.1", "--set",
+       "collider.fineness=0", "--set", "fps=600", "--frames", "600", "--backend", "cpu"},
+      "a.glb");
 }
 
 #ifdef BILLOW_WEBGPU
@@ -188,7 +191,8 @@ TEST_CASE("a changed scene or option is refused, and the earlier file and the pr
 
 TEST_CASE("progress is one run's at a time, and is replaced only with a warning") {
   const Scratch scratch;
-  const Names run{"run", "lattice", "--backend", "cpu", "--out", "a.npy", "--every", "1e7"};
+  const Names run{"run", "lattice", "--set", "lattice.rows=2", "--backend",
+                  "cpu", "--out",   "a.npy", "--every",        "1e7"};
   {
     Running endless(joined(saving_always(run), {"--frames", "1e8"}));
     await_saves("a.npy", 1);

@@ -15,5 +15,4 @@ billow_test(io
   scene_test.cpp
   scene_writer_test.cpp)
 target_link_libraries(test-io PRIVATE billow::io nlohmann_json::nlohmann_json)
-# The tests' own code takes longer to optimize than to run.
-target_compile_options(test-io PRIVATE -O0)
+billow_unite_test(io)

@@ -12,7 +12,7 @@ using doctest::Contains;
 using nlohmann::json;
 using Open = decltype(&io::open_glb_sink);
 
-constexpr const char* square = R"(mtllib a.mtl
+constexpr const char* textured_obj = R"(mtllib a.mtl
 v 0 0 0
 v 9 9 9
 v 1 0 0
@@ -86,7 +86,7 @@ Floats usda_sample(const std::string& text, const std::string& attribute, int nt
 
 TEST_CASE("bake: a .pc2 holds every cloth and lattice, in order") {
   const Scratch scratch;
-  scratch.write("in/a.obj", square);
+  scratch.write("in/a.obj", textured_obj);
   const std::string scene = std::string(hanging) + "[[lattice]]\ncols = 2\nrows = 3\n";
   const Baked baked = bake(io::open_pc2_sink, "out.pc2", scene, {.every = 2});
   std::string expected = std::string("POINTCACHE2\0", 12) + bytes_of(Corners{1, 11}) +
@@ -100,7 +100,7 @@ TEST_CASE("bake: a .pc2 holds every cloth and lattice, in order") {
 
 TEST_CASE("bake: an OBJ sequence keeps the vertices, faces, UVs and materials") {
   const Scratch scratch;
-  scratch.write("in/a.obj", square);
+  scratch.write("in/a.obj", textured_obj);
   scratch.write("in/a.mtl",
                 "newmtl back\r\nKd 0.5\r\nTr 0.25\r\nnewmtl front\r\nmap_Kd -o 0.5 0.25 t\\p.png");
   scratch.write("in/t/p.png", image());
@@ -138,7 +138,7 @@ TEST_CASE("bake: a glTF's UVs are turned over for OBJ and USD, and its texture c
 
 TEST_CASE("bake: a .usda holds each sample of cloth and characters, to the last bit") {
   const Scratch scratch;
-  scratch.write("in/a.obj", square);
+  scratch.write("in/a.obj", textured_obj);
   const std::string scene = std::string(hanging) + R"(translate = [5, 0, 0]
 [[collider]]
 mesh = 'figure'
@@ -165,7 +165,7 @@ velocity = [0, -15, 0]
 
 TEST_CASE("bake: a fine mesh is written in its cloth's place, and bodies share a material") {
   const Scratch scratch;
-  scratch.write("in/a.obj", replaced(square, "9 9 9", "0.5 0 0.5"));
+  scratch.write("in/a.obj", replaced(textured_obj, "9 9 9", "0.5 0 0.5"));
   scratch.write("in/a.mtl", "newmtl front\nKd 1 0 0\nnewmtl back\nKd 0 0 1\n");
   scratch.write("coarse.obj", "v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3 4\n");
   bake(io::open_glb_sink, "out.glb",
@@ -182,14 +182,27 @@ TEST_CASE("bake: a fine mesh is written in its cloth's place, and bodies share a
 TEST_CASE("bake: a glTF's vertex colours are kept unless they are weights") {
   const Scratch scratch;
   Gltf gltf({0, 0, 0, 1, 0, 0, 0, 0, 1});
-  const Floats colours{1, 0.25, 0, 0, 0.5, 0, 0, 0.75, 0};
-  gltf.primitive()["attributes"]["COLOR_0"] = gltf.add(colours, "VEC3");
+  const Floats colours{1, 0.25, 0, 1, 0, 0.5, 0, 0.5, 0, 0.75, 0, 0};
+  gltf.primitive()["attributes"]["COLOR_0"] = gltf.add(colours, "VEC4");
   scratch.write("a.glb", gltf.glb());
   const std::string scene = "frames = 0\n[[cloth]]\nmesh = 'a.glb'\n";
   bake(io::open_glb_sink, "out.glb", scene);
   CHECK(channel(io::MeshFile("out.glb"), "green") == Floats{0.25, 0.5, 0.75});
+  CHECK(channel(io::MeshFile("out.glb"), "alpha") == Floats{1, 0.5, 0});
   bake(io::open_glb_sink, "out.glb", scene + "pins = { weights = 'red' }");
   CHECK(!json_of("out.glb")["meshes"][0]["primitives"][0]["attributes"].contains("COLOR_0"));
+}
+
+TEST_CASE("bake: a character's normals follow its morph targets' default weights") {
+  const Scratch scratch;
+  Gltf gltf({0, 0, 0, 1, 0, 0, 0, 0, 1});
+  gltf.primitive()["attributes"]["NORMAL"] = gltf.add(Floats{0, 1, 0, 0, 1, 0, 0, 1, 0}, "VEC3");
+  gltf.primitive()["targets"][0]["NORMAL"] = gltf.add(Floats{2, -2, 0, 0, 0, 0, 0, 0, 0}, "VEC3");
+  gltf.json["meshes"][0]["weights"] = {0.5};
+  scratch.write("a.glb", gltf.glb());
+  bake(io::open_glb_sink, "out.glb",
+       "frames = 0\n[[lattice]]\ncols = 2\nrows = 2\n[[collider]]\nmesh = 'a.glb'");
+  CHECK(contents("out.glb").find(bytes_of(Floats{1, 0, 0, 0, 1, 0, 0, 1, 0})) != std::string::npos);
 }
 
 TEST_CASE("bake: the back of a two-sided sheet has its own normals") {
@@ -205,7 +218,7 @@ TEST_CASE("bake: the back of a two-sided sheet has its own normals") {
 TEST_CASE("bake: names stay text") {
   const Scratch scratch;
   scratch.write("in/a.obj", "o 1\"\\) @x@ #\xE9\nusemtl \"}\\u@<\xE9\n" +
-                                replaced(square, "usemtl front\n", ""));
+                                replaced(textured_obj, "usemtl front\n", ""));
   const std::string scene = std::string(hanging) + R"([[collider]]
 mesh = 'in/a.obj'
 name = "1\"\\\n) def \u00e9"
@@ -230,7 +243,7 @@ translate = [9, 0, 0]
 
 TEST_CASE("bake: only images in the model's folder are copied, and a missing one is no error") {
   const Scratch scratch;
-  scratch.write("in/a.obj", square);
+  scratch.write("in/a.obj", textured_obj);
   CHECK(bake(io::open_glb_sink, "out.glb", hanging).warnings ==
         "a.obj: its materials, \"a.mtl\", are not in the model's folder\n");
   CHECK(json_of("out.glb")["materials"][1]["name"] == "back");
@@ -267,7 +280,7 @@ TEST_CASE("bake: an OBJ's materials come only from its own folder") {
   for (const std::string& name :
        Names{"../private.mtl", "..\\private.mtl", "link.mtl", outside, "file://" + outside}) {
     CAPTURE(name);
-    scratch.write("in/a.obj", replaced(square, "a.mtl", name));
+    scratch.write("in/a.obj", replaced(textured_obj, "a.mtl", name));
     CHECK(doctest::String(bake(io::open_glb_sink, "out.glb", hanging).warnings.c_str()) ==
           Contains("are not in the model's folder"));
   }
@@ -290,7 +303,7 @@ TEST_CASE("bake: a material that is not valid glTF is replaced") {
 
 TEST_CASE("bake: a sequence replaces an earlier one whole, or not at all") {
   const Scratch scratch;
-  scratch.write("in/a.obj", square);
+  scratch.write("in/a.obj", textured_obj);
   scratch.write("f9.obj", "not a bake");
   bake(io::open_obj_sink, "f%d.obj", hanging);
   const std::string earlier = contents("f0.obj");

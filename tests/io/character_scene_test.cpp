@@ -1,8 +1,8 @@
 // Mesh colliders, worn cloth and built-in meshes in scenes.
 #include "billow/garment.hpp"
-#include "billow/io/scene.hpp"
 #include "billow/shapes.hpp"
 #include "io/meshes.hpp"
+#include "io/scenes.hpp"
 
 namespace billow::test {
 namespace {
@@ -35,14 +35,6 @@ f 7 11 12
 
 constexpr const char* cape = "[[cloth]]\nmesh = 'hero.obj'\npart = 'Cape'\n";
 constexpr const char* body = "[[collider]]\nmesh = 'hero.obj'\n";
-
-io::Scene parse(const std::string& text, const Names& overrides = {}) {
-  return io::parse_scene(text, "s.toml", {}, overrides);
-}
-
-doctest::String parsing(const std::string& text, const Names& overrides = {}) {
-  return refusal([&] { parse(text, overrides); });
-}
 
 const ClothDef& cloth(const io::Scene& scene, std::size_t index) {
   return std::get<ClothDef>(scene.bodies.at(index).def);

@@ -1,15 +1,14 @@
 // [[cloth]] and [[collider]].
-#include "billow/io/scene.hpp"
 #include "io/meshes.hpp"
+#include "io/scenes.hpp"
 
 namespace billow::test {
 namespace {
 
 using doctest::Contains;
-using Defs = std::vector<BodyDef>;
 using Form = billow::Shape;
 
-constexpr const char* cape = R"(o Cape
+constexpr const char* painted_cape = R"(o Cape
 v 0 0 0 1 0 0
 v 1 0 0 0.6 0 0
 v 0 1 0 0.3 0 0
@@ -21,22 +20,12 @@ g hook
 p 4
 )";
 
-io::Scene parse(const std::string& text, const Names& overrides = {}) {
-  return io::parse_scene(text, "s.toml", {}, overrides);
-}
-
-Defs defs(const std::string& text, const Names& overrides = {}) {
-  Defs found;
-  for (const io::SceneBody& body : parse(text, overrides).bodies) found.push_back(body.def);
-  return found;
+Defs parsed_defs(const std::string& text, const Names& overrides = {}) {
+  return defs(parse(text, overrides));
 }
 
 ClothDef cloth(const std::string& keys, const Names& overrides = {}) {
-  return std::get<ClothDef>(defs("[[cloth]]\n" + keys, overrides).at(0));
-}
-
-doctest::String parsing(const std::string& text, const Names& overrides = {}) {
-  return refusal([&] { parse(text, overrides); });
+  return std::get<ClothDef>(parsed_defs("[[cloth]]\n" + keys, overrides).at(0));
 }
 
 Floats weights(const ClothDef& def) {
@@ -44,7 +33,7 @@ Floats weights(const ClothDef& def) {
 }
 
 TEST_CASE("nested keys reach their parameters") {
-  CHECK(defs(R"(
+  CHECK(parsed_defs(R"(
 gravity = [0, -1, 0]
 wind = [2, 0, 0]
 [[cloth]]
@@ -143,17 +132,17 @@ TEST_CASE("overrides take nested keys") {
   const std::string two = "[[collider]]\nplane.point = [0, 1, 0]\n[[collider]]\nsphere = {}";
   const ColliderDef plane{.point = {0, 1, 0}};
   const ColliderDef ball{.shape = Form::sphere, .radius = 0.3F};
-  CHECK(defs(two, {"collider.sphere.radius=0.3"}) == Defs{plane, ball});
-  CHECK(defs(two, {"collider.0.sphere={radius=0.3}"}).at(0) == BodyDef(ball));
+  CHECK(parsed_defs(two, {"collider.sphere.radius=0.3"}) == Defs{plane, ball});
+  CHECK(parsed_defs(two, {"collider.0.sphere={radius=0.3}"}).at(0) == BodyDef(ball));
   CHECK(parsing(two, {"collider.box.size=[1,1,1]"}) == Contains("no collider is a box"));
   CHECK(parsing(two, {"collider.0.sphere.radius=1"}) == Contains("that collider is no sphere"));
 }
 
 TEST_CASE("cloths share a file's mesh, and take pins from it") {
   const Scratch scratch;
-  scratch.write("in/a.obj", cape);
+  scratch.write("in/a.obj", painted_cape);
   scratch.write("in/w.NPY", npy_bytes({4}, {0, 0.9F, 0, 0}));
-  const Defs three = defs(
+  const Defs three = parsed_defs(
       "[[cloth]]\nmesh = 'in/a.obj'\n[[cloth]]\nmesh = 'in/../in/a.obj'\n"
       "[[cloth]]\nmesh = 'in/a.obj'\npart = 'hem'");
   CHECK(three[0] == three[1]);
@@ -177,7 +166,7 @@ TEST_CASE("cloths share a file's mesh, and take pins from it") {
 
 TEST_CASE("cloths and colliders are saved as scenes spell them") {
   const Scratch scratch;
-  scratch.write("in/a.obj", cape);
+  scratch.write("in/a.obj", painted_cape);
   scratch.write("in/w.npy", npy_bytes({4, 1}, {0, 1, 0, 0}));
   const std::string text = R"(frames = 180
 fps = 60

@@ -54,4 +54,9 @@ struct Gltf {
   std::string data;
 };
 
+inline void check_near(const Floats& actual, const Floats& expected) {
+  REQUIRE(actual.size() == expected.size());
+  for (std::size_t i = 0; i < actual.size(); ++i) CHECK(actual[i] == doctest::Approx(expected[i]));
+}
+
 }  // namespace billow::test

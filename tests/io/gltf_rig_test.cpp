@@ -8,7 +8,7 @@ using doctest::Contains;
 using nlohmann::json;
 using Bytes = std::vector<std::uint8_t>;
 
-Floats triangle() {
+Floats tall_triangle() {
   return {0, 0, 0, 1, 0, 0, 0, 2, 0};
 }
 
@@ -23,7 +23,7 @@ Floats standing_at(const Floats& heights) {
 
 // The triangle's top follows the elbow, at a height of 1, as does a triangle in the hand.
 Gltf arm() {
-  Gltf gltf(triangle());
+  Gltf gltf(tall_triangle());
   gltf.json["meshes"][1] = gltf.json["meshes"][0];
   json& attributes = gltf.primitive()["attributes"];
   attributes["JOINTS_0"] = gltf.add(Bytes{0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0}, "VEC4");
@@ -54,14 +54,9 @@ Floats posed(const Mesh& mesh, int clip = -1, double time = 0) {
   return skinned_positions(mesh, skin_matrices(*mesh.rig, playing, time));
 }
 
-void check_near(const Floats& actual, const Floats& expected) {
-  REQUIRE(actual.size() == expected.size());
-  for (std::size_t i = 0; i < actual.size(); ++i) CHECK(actual[i] == doctest::Approx(expected[i]));
-}
-
 TEST_CASE("rig: a file in which no mesh moves has none") {
   const Scratch scratch;
-  Gltf gltf(triangle());
+  Gltf gltf(tall_triangle());
   gltf.json["nodes"][1] = {{"name", "Camera"}};
   animate(gltf, 1, "translation", "LINEAR", {0}, gltf.add(Floats{1, 2, 3}, "VEC3"));
   animate(gltf, 0, "weights", "LINEAR", {0}, gltf.add(Floats{1}, "SCALAR"));
@@ -130,7 +125,7 @@ TEST_CASE("rig: two skins may bind one joint differently, and a hidden node keep
   gltf.json["scenes"][0]["nodes"].push_back(4);
   animate(gltf, 3, "scale", "STEP", {0}, gltf.add(Floats{2, 2, 2}, "VEC3"));
   const io::MeshFile file = load("a.glb", gltf.glb());
-  check_near(posed(*file.select("Arm").mesh()), triangle());
+  check_near(posed(*file.select("Arm").mesh()), tall_triangle());
   check_near(posed(*file.select("Sleeve").mesh()), {0, 0, 0, 1, 0, 0, 0, 2.5, 0});
   check_near(posed(*file.select("Tool").mesh()), {0, 2, 0, 0, 2, 0, 0, 2, 0});
   check_near(posed(*file.select("Tool").mesh(), 0), {0, 2, 0, 2, 2, 0, 0, 6, 0});
@@ -138,7 +133,7 @@ TEST_CASE("rig: two skins may bind one joint differently, and a hidden node keep
 
 TEST_CASE("rig: a vertex keeps its four strongest joints") {
   const Scratch scratch;
-  Gltf gltf(triangle());
+  Gltf gltf(tall_triangle());
   json& attributes = gltf.primitive()["attributes"];
   attributes["JOINTS_0"] = gltf.add(Bytes{0, 1, 2, 3, 4, 0, 0, 0, 2, 99, 0, 0}, "VEC4");
   attributes["JOINTS_1"] = gltf.add(Bytes{4, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, "VEC4");
@@ -164,7 +159,7 @@ TEST_CASE("rig: parts of a file share it, and the file is not read again") {
   CHECK((tool.mesh()->rig == file.mesh()->rig && rest.mesh()->rig == file.mesh()->rig));
   CHECK(same(*tool.mesh(), *read_alone.mesh()));
   CHECK(tool.mesh()->joints == read_alone.mesh()->joints);
-  CHECK(rest.mesh()->positions == triangle());
+  CHECK(rest.mesh()->positions == tall_triangle());
   CHECK(rest.group("Arm") == Indices{0, 1, 2});
   CHECK(refusal([&] { static_cast<void>(file.select("", Names{"tool"})); }) ==
         R"(a.glb: it has no part "tool"; it has "Arm", "Elbow", "Tool")");

@@ -20,11 +20,6 @@ Mesh mesh_in(const Gltf& gltf, const std::string& part = {}) {
   return *load("a.glb", gltf.glb(), part).mesh();
 }
 
-void check_near(const Floats& actual, const Floats& expected) {
-  REQUIRE(actual.size() == expected.size());
-  for (std::size_t i = 0; i < actual.size(); ++i) CHECK(actual[i] == doctest::Approx(expected[i]));
-}
-
 TEST_CASE("a glTF reads the same as GLB, embedded, or with a file beside it") {
   const Scratch scratch;
   Gltf gltf(triangle());
@@ -162,6 +157,26 @@ TEST_CASE("colours and custom attributes are channels") {
   CHECK(channel(file, "alpha") == Floats{0, 1, 0});
   CHECK(channel(file, "COLOR_1.green") == Floats{0, 0, 1});
   CHECK(channel(file, "_PIN") == Floats{0.5, 0, 2});
+
+  gltf.json["meshes"][0]["primitives"][1] = {{"attributes", {{"POSITION", 0}, {"COLOR_0", 0}}}};
+  CHECK(channel(load("a.glb", gltf.glb()), "alpha") == Floats{0, 1, 0, 1, 1, 1});
+}
+
+TEST_CASE("a glTF's split seams earn no warning, but other repairs and an OBJ's seams do") {
+  const Scratch scratch;
+  const auto warnings = [](const io::MeshFile& file) {
+    World world({.backend = Backend::cpu, .threads = 1});
+    const ClothReport report = io::report_cloth(world, world.add(ClothDef{.mesh = file.mesh()}));
+    CHECK(report.repairs.welded_vertices >= 2);
+    return report.warnings.size();
+  };
+  Floats split{0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0};
+  CHECK(warnings(load("a.glb", Gltf(split).glb())) == 0);
+  split.insert(split.end(), {0, 0, 0, 1, 0, 0, 0, 1, 0});
+  CHECK(warnings(load("a.glb", Gltf(split).glb())) == 1);
+  CHECK(warnings(load(
+            "a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\nf 4 5 6\n")) ==
+        1);
 }
 
 TEST_CASE("a bad glTF is refused with the cause") {

@@ -8,7 +8,7 @@ namespace {
 
 using doctest::Contains;
 
-constexpr const char* square = R"(v 0 0 0
+constexpr const char* plain_obj = R"(v 0 0 0
 v 1 0 0
 v 1 0.5 0
 v 9 9 9
@@ -23,20 +23,20 @@ f 1/2 3/3 5/4
 
 TEST_CASE("an OBJ keeps its vertices, their order, and the UVs of its corners") {
   const Scratch scratch;
-  const Mesh mesh = *load("a.obj", square).mesh();
+  const Mesh mesh = *load("a.obj", plain_obj).mesh();
   CHECK(mesh.positions == Floats{0, 0, 0, 1, 0, 0, 1, 0.5, 0, 9, 9, 9, 0, 0.5, 0});
   CHECK(mesh.triangles == Corners{2, 0, 1, 0, 2, 4});
   CHECK(mesh.uvs == Floats{1, 1, 0, 0, 1, 0, 1, 0, 1, 1, 0.25, 1});
-  CHECK(load("a.obj", replaced(square, "1/2 3/3 5/4", "1 3 5")).mesh()->uvs ==
+  CHECK(load("a.obj", replaced(plain_obj, "1/2 3/3 5/4", "1 3 5")).mesh()->uvs ==
         Floats{1, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0});
-  CHECK(load("a.obj", replaced(square, "vt ", "# ")).mesh()->uvs.empty());
-  CHECK(load("a.obj", replaced(square, "0.25", "nan")).mesh()->uvs[10] == 0);
+  CHECK(load("a.obj", replaced(plain_obj, "vt ", "# ")).mesh()->uvs.empty());
+  CHECK(load("a.obj", replaced(plain_obj, "0.25", "nan")).mesh()->uvs[10] == 0);
 }
 
 TEST_CASE("an OBJ reads the same however it was saved") {
   const Scratch scratch;
-  const Mesh clean = *load("a.obj", square).mesh();
-  const std::string text = square;
+  const Mesh clean = *load("a.obj", plain_obj).mesh();
+  const std::string text = plain_obj;
   const std::size_t faces = text.find('f');
   for (const std::string& variant : {
            replaced(text, "\n", "\r\n"),
@@ -61,7 +61,7 @@ TEST_CASE("an OBJ reads the same however it was saved") {
 TEST_CASE("a bad OBJ is refused with the line and the cause") {
   const Scratch scratch;
   const auto with = [](const std::string& from, const std::string& to) {
-    return loading("a.obj", replaced(square, from, to));
+    return loading("a.obj", replaced(plain_obj, from, to));
   };
   CHECK(with("9 9 9", "9 NaN 9") == "a.obj: line 4: a coordinate is NaN");
   CHECK(with("9 9 9", "9 -inf 9") == Contains("vertex 3 has a coordinate that is infinite"));
@@ -79,13 +79,13 @@ TEST_CASE("a bad OBJ is refused with the line and the cause") {
   CHECK(with("/4\n", "") == "a.obj: line 11: the file is cut off");
   CHECK(with("f ", "l ") == "a.obj: it has no triangles");
   CHECK(loading("a.obj", "") == "a.obj: it has no triangles");
-  CHECK(loading("a.obj", square + std::string(99, '\0')) == Contains("cut off"));
+  CHECK(loading("a.obj", plain_obj + std::string(99, '\0')) == Contains("cut off"));
   CHECK(loading("a.obj", "\xFF\xFEv") == Contains("UTF-16"));
-  CHECK(loading("a.fbx", square) == Contains("must end in .obj, .gltf, .glb or .ply"));
+  CHECK(loading("a.fbx", plain_obj) == Contains("must end in .obj, .gltf, .glb or .ply"));
   CHECK(refusal([] { io::MeshFile("gone.obj"); }) == Contains("cannot read gone.obj"));
   fs::resize_file("a.obj", io::max_mesh_file_bytes + 1);
   CHECK(refusal([] { io::MeshFile("a.obj"); }) == Contains("at most 4 GB"));
-  check_damage("a.obj", "o a\ng b c\n" + std::string(square) + "f 1 2 3 4 5\n");
+  check_damage("a.obj", "o a\ng b c\n" + std::string(plain_obj) + "f 1 2 3 4 5\n");
 }
 
 TEST_CASE("an OBJ's objects and groups are parts and pins, and its colours are channels") {
@@ -118,6 +118,11 @@ p 6 5
   CHECK(cape.group("hook") == Indices{3});
   CHECK(cape.group("Body") == Indices{0, 1});
   CHECK(channel(cape, "red") == Floats{1, 0, 0.25, 0.75});
+  CHECK(same(*cape.select("hem").mesh(), *whole.select("hem").mesh()));
+  CHECK(cape.select("hem").group("collar") == Indices{0, 2});
+  CHECK(refusal([&] { return cape.select("Body"); }) == Contains(R"(no part "Body")"));
+  CHECK(io::MeshFile::of(cape.mesh()).value_or(whole).part() == "Long Cape");
+  CHECK(!io::MeshFile::of(std::make_shared<const Mesh>(*cape.mesh())));
   CHECK(io::MeshFile("a.obj", "hem").mesh()->triangles == Corners{2, 0, 1});
 
   CHECK(loading("a.obj", text, "hook") == R"(a.obj: it has no part "hook"; it has "Body", )"

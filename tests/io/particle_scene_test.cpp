@@ -2,9 +2,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "billow/io/scene.hpp"
 #include "billow/io/sink.hpp"
-#include "io/scratch.hpp"
+#include "io/scenes.hpp"
 
 namespace billow::test {
 namespace {
@@ -16,11 +15,7 @@ std::string spatial() {
   return "[[particles]]\ndimensions = 3\n";
 }
 
-io::Scene parse(const std::string& text, const Names& overrides = {}) {
-  return io::parse_scene(text, "s.toml", {}, overrides);
-}
-
-doctest::String parsing(const std::string& text, const Names& overrides = {}) {
+doctest::String starting(const std::string& text, const Names& overrides = {}) {
   return refusal([&] { io::make_world(parse(text, overrides), {.backend = Backend::cpu}); });
 }
 
@@ -120,16 +115,16 @@ TEST_CASE("an emitter's keys name its shape, and a pool gets room for what it em
 
 TEST_CASE("mistakes in particles, emitters and forces name the key and the line") {
   const std::string emitter = spatial() + "[[emitter]]\n";
-  CHECK(parsing(emitter + "rate = -1") == Contains("s.toml:4: rate must be"));
-  CHECK(parsing(emitter + "lifetime = [-1, 2]") == Contains("s.toml:4: lifetime must"));
-  CHECK(parsing(emitter + "speed = [3, 2]") == Contains("s.toml:4: speed must"));
-  CHECK(parsing(emitter + "particles = 'rain'") == Contains("s.toml:4: particles"));
-  CHECK(parsing("[[force]]") == Contains("s.toml:1: the force has no [[particles]]"));
-  CHECK(parsing(emitter + "mesh = 'no.obj'") == Contains("s.toml:4: mesh:"));
-  CHECK(parsing(emitter + "rate = 1e9\nlifetime = 9") == Contains("s.toml:1: capacity"));
-  CHECK(parsing(emitter, {"emitter.cone=200"}) == Contains("emitter.cone=200: cone must be"));
-  CHECK(parsing(spatial() + "gravity = [0, 1]") == Contains("s.toml:3: gravity must"));
-  CHECK(parsing(spatial() + "[[force]]\nstrenght = 1") == Contains("the nearest is \"strength\""));
+  CHECK(starting(emitter + "rate = -1") == Contains("s.toml:4: rate must be"));
+  CHECK(starting(emitter + "lifetime = [-1, 2]") == Contains("s.toml:4: lifetime must"));
+  CHECK(starting(emitter + "speed = [3, 2]") == Contains("s.toml:4: speed must"));
+  CHECK(starting(emitter + "particles = 'rain'") == Contains("s.toml:4: particles"));
+  CHECK(starting("[[force]]") == Contains("s.toml:1: the force has no [[particles]]"));
+  CHECK(starting(emitter + "mesh = 'no.obj'") == Contains("s.toml:4: mesh:"));
+  CHECK(starting(emitter + "rate = 1e9\nlifetime = 9") == Contains("s.toml:1: capacity"));
+  CHECK(starting(emitter, {"emitter.cone=200"}) == Contains("emitter.cone=200: cone must be"));
+  CHECK(starting(spatial() + "gravity = [0, 1]") == Contains("s.toml:3: gravity must"));
+  CHECK(starting(spatial() + "[[force]]\nstrenght = 1") == Contains("the nearest is \"strength\""));
 }
 
 TEST_CASE("keys that do nothing are warned of") {

@@ -2,27 +2,12 @@
 
 #include <random>
 
-#include "io/scratch.hpp"
+#include "io/scenes.hpp"
 
 namespace billow::test {
 namespace {
 
 using doctest::Contains;
-using Defs = std::vector<BodyDef>;
-
-io::Scene parse(const std::string& text, const Names& overrides = {}) {
-  return io::parse_scene(text, "s.toml", {}, overrides);
-}
-
-Defs defs(const io::Scene& scene) {
-  Defs found;
-  for (const io::SceneBody& body : scene.bodies) found.push_back(body.def);
-  return found;
-}
-
-doctest::String parsing(const std::string& text, const Names& overrides = {}) {
-  return refusal([&] { parse(text, overrides); });
-}
 
 std::string repeated(const std::string& text, std::size_t times) {
   std::string result;

@@ -4,18 +4,16 @@ find_package(reproc++ CONFIG REQUIRED)
 billow_test(render cloth_test.cpp cloth_view_test.cpp mesh_test.cpp quality_test.cpp
   renderer_test.cpp sprites_test.cpp view_test.cpp)
 target_link_libraries(test-render PRIVATE billow::render)
+billow_unite_test(render)
 
 # These two start the real program.
 billow_test(pictures pictures_test.cpp)
 billow_test(window desktop.cpp window_test.cpp)
-add_library(billow_test_program OBJECT ../cli/program.cpp)
-target_link_libraries(billow_test_program PUBLIC billow_test_support billow::io reproc++)
-target_compile_definitions(billow_test_program PRIVATE BILLOW_PROGRAM="$<TARGET_FILE:billow>")
 target_link_libraries(test-pictures PRIVATE billow_test_program PNG::PNG)
 target_link_libraries(test-window PRIVATE billow_test_program)
-foreach(target billow_test_program test-pictures test-window)
-  add_dependencies(${target} billow)
-  target_compile_options(${target} PRIVATE -O0)
+foreach(test pictures window)
+  add_dependencies(test-${test} billow)
+  billow_unite_test(${test})
 endforeach()
 
 # CI installs Xvfb, so there a missing one is a failure.

@@ -105,6 +105,36 @@ TEST_CASE("the camera frames a cloth wherever it has gone, as fabric or as a hea
   CHECK(blue[2] > 2 * blue[0] + 20);
 }
 
+TEST_CASE("options turn the camera, bring it nearer and hold it still") {
+  const Scratch scratch;
+  // A red square metre about the origin, facing +z.
+  scratch.write("s.toml",
+                "frames = 0\n[[cloth]]\nsheet.vertices = [2, 2]\nrotate = [90, 0, 0]\n"
+                "fabric = 'flag-nylon'\n");
+  const auto red_pixels = [](const Names& options) {
+    run_cleanly(writing("a.png", options));
+    const Image image = read_png("a.png");
+    std::array<int, 2> halves{};
+    for (int pixel = 0; pixel < 64 * 48; ++pixel)
+      halves[pixel % 64 / 32] += int{image.rgba[4 * pixel] > 2 * image.rgba[4 * pixel + 2] + 10};
+    return halves;
+  };
+  const Names beside{"--pitch", "0", "--bounds", "-0.5,-0.5,0,1.5,0.5,0"};
+  const auto with = [&](Names more) {
+    more.insert(more.end(), beside.begin(), beside.end());
+    return more;
+  };
+  const auto [left, right] = red_pixels(with({"--yaw", "0"}));
+  CHECK(left > 400);
+  CHECK(right == 0);
+  // From behind and twice as far, it is on the other side, with a quarter of the pixels.
+  const auto [far_left, far_right] = red_pixels(with({"--yaw", "-180", "--zoom", "0.5"}));
+  CHECK(far_left == 0);
+  CHECK(far_right == doctest::Approx(left / 4.0).epsilon(0.2));
+  check_failure(run_billow(writing("a.png", {"--pitch", "91"})), 2, {"pitch", "-90 to 90"});
+  check_failure(run_billow(writing("a.png", {"--bounds", "0,0,0,1,-1,1"})), 2, {"lowest"});
+}
+
 TEST_CASE("video has the frames, and plays at the simulation's speed") {
   const Scratch scratch;
   write_scene(scratch);

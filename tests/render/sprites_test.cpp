@@ -11,13 +11,13 @@ using namespace billow::test;
 
 namespace {
 
-constexpr Float3 red{1, 0, 0};
+constexpr Float3 pure_red{1, 0, 0};
 
 ParticlesDef pool_of(std::vector<float> start, float diameter = 0.4F) {
   return {.dimensions = 3,
           .gravity = {0, 0, 0},
           .start = std::move(start),
-          .color = red,
+          .color = pure_red,
           .size = diameter};
 }
 
@@ -47,7 +47,7 @@ TEST_CASE("sprites have their place, size and soft edge, on either back end") {
 }
 
 TEST_CASE("a streak covers the path of its time, and the dead are not drawn") {
-  ParticlesDef def{.dimensions = 3, .gravity = {0, 0, 0}, .capacity = 4, .color = red};
+  ParticlesDef def{.dimensions = 3, .gravity = {0, 0, 0}, .capacity = 4, .color = pure_red};
   def.size = 0.1F;
   def.streak = 0.25F;
   World world = world_of({def, EmitterDef{.position = {-1, 0, 0},
@@ -102,7 +102,7 @@ TEST_CASE("a 2D pool is drawn in its box") {
   World world = world_of({ParticlesDef{.box = {400, 240},
                                        .start = std::vector<float>{101, 61, 0, 0},
                                        .capacity = 3,
-                                       .color = red,
+                                       .color = pure_red,
                                        .size = 20}});
   const Image image = picture(world);
   CHECK(light_at(image, {50, 30}) == doctest::Approx(1).epsilon(0.02));
@@ -110,7 +110,7 @@ TEST_CASE("a 2D pool is drawn in its box") {
 }
 
 TEST_CASE("colour, opacity and size follow the speed when asked to") {
-  ParticlesDef def{.dimensions = 3, .look_by = LookBy::speed, .full_speed = 20, .color = red};
+  ParticlesDef def{.dimensions = 3, .look_by = LookBy::speed, .full_speed = 20, .color = pure_red};
   def.end_color = {0, 1, 0};
   def.end_opacity = 0;
   def.size = 1;

@@ -15,10 +15,10 @@ using doctest::Approx;
 
 namespace {
 
-constexpr Float2 size{800, 600};
+constexpr Float2 screen{800, 600};
 
 Float2 pixel_of(const OrbitCamera& camera, Float3 point) {
-  return camera.project(point, size).value_or(Float2{NAN, NAN});
+  return camera.project(point, screen).value_or(Float2{NAN, NAN});
 }
 
 }  // namespace
@@ -32,17 +32,17 @@ TEST_CASE("the matrix, rays, projection, dragging and panning agree") {
     const Float3 point{any(random), any(random), any(random)};
     const Float2 pixel = pixel_of(camera, point);
 
-    const Matrix4 m = camera.view_projection(size);
+    const Matrix4 m = camera.view_projection(screen);
     const auto row = [&](int r) {
       return m[r] * point[0] + m[4 + r] * point[1] + m[8 + r] * point[2] + m[12 + r];
     };
     CHECK((1 + row(0) / row(3)) * 400 == Approx(pixel[0]).epsilon(1e-3));
     CHECK((1 - row(1) / row(3)) * 300 == Approx(pixel[1]).epsilon(1e-3));
 
-    const Ray ray = camera.ray(pixel, size);
+    const Ray ray = camera.ray(pixel, screen);
     const float length =
         std::hypot(point[0] - ray.origin[0], point[1] - ray.origin[1], point[2] - ray.origin[2]);
-    const Float3 dragged = camera.drag(point, {100, 500}, size);
+    const Float3 dragged = camera.drag(point, {100, 500}, screen);
     float deeper = 0;
     for (int axis = 0; axis < 3; ++axis) {
       CHECK(ray.origin[axis] + length * ray.direction[axis] == Approx(point[axis]).epsilon(1e-3));
@@ -52,7 +52,7 @@ TEST_CASE("the matrix, rays, projection, dragging and panning agree") {
     CHECK(pixel_of(camera, dragged)[0] == Approx(100).epsilon(1e-3));
 
     const Float3 target = camera.target;
-    camera.pan({30, -20}, size);
+    camera.pan({30, -20}, screen);
     CHECK(pixel_of(camera, target)[0] == Approx(430 + 800 * camera.shift).epsilon(1e-3));
     CHECK(pixel_of(camera, target)[1] == Approx(280).epsilon(1e-3));
   }
@@ -62,7 +62,7 @@ TEST_CASE("framing fills the picture with the bounds, at any scale") {
   for (const float scale : {1e-3F, 1.0F, 1e4F}) {
     const Bounds bounds{{-3 * scale, scale, 0}, {9 * scale, 2 * scale, scale}};
     OrbitCamera camera;
-    camera.frame(bounds, size);
+    camera.frame(bounds, screen);
     float farthest = 0;
     for (int corner = 0; corner < 8; ++corner) {
       Float3 point{};
@@ -79,9 +79,9 @@ TEST_CASE("framing fills the picture with the bounds, at any scale") {
 TEST_CASE("picking takes the nearest node in reach, and the front one of two layers") {
   const OrbitCamera camera{.yaw = 0, .pitch = 0};
   const std::vector<float> nodes{0, 0, -2, 0.02F, 0, 1, 1, 0, 1, 0, 0, 20};
-  CHECK(camera.pick(nodes, {400, 300}, size, 12) == 1);
-  CHECK(camera.pick(nodes, pixel_of(camera, {1.05F, 0, 1}), size, 12) == 2);
-  CHECK_FALSE(camera.pick(nodes, {400, 350}, size, 12));
+  CHECK(camera.pick(nodes, {400, 300}, screen, 12) == 1);
+  CHECK(camera.pick(nodes, pixel_of(camera, {1.05F, 0, 1}), screen, 12) == 2);
+  CHECK_FALSE(camera.pick(nodes, {400, 350}, screen, 12));
 }
 
 TEST_CASE("every display rate takes the same steps and shows time evenly") {

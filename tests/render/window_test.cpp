@@ -1,4 +1,6 @@
 // The real window, under Xvfb.
+#include <ranges>
+
 #include "billow/io/scene.hpp"
 #include "billow/view.hpp"
 #include "render/desktop.hpp"
@@ -28,6 +30,36 @@ bool node_near(const Image& image, Float2 pixel) {
 
 auto colour_at(Float2 pixel, Float3 colour) {
   return [=](const Image& image) { return image.error_at(pixel, colour) <= 1; };
+}
+
+// The boxes on a row of the panel, to the right of its label: switches, sliders and buttons.
+struct Row {
+  float y = 0;
+  std::vector<int> widths;
+};
+
+// Of a window that is 640 pixels wide. A box is bluer than the panel's margin.
+std::vector<Row> panel_rows(const Image& image) {
+  const auto in_box = [&](int x, int y) {
+    return image.at({1.0F * x, 1.0F * y})[2] > image.at({619, 1.0F * y})[2] + 10;
+  };
+  std::vector<Row> rows;
+  for (int y = 20; y + 20 < image.height; ++y) {
+    // A box's top, which unlike text is unbroken, and unlike a rule is deep.
+    const auto starts_box = [&](int x) {
+      return std::ranges::all_of(std::views::iota(x, x + 10),
+                                 [&](int at) { return in_box(at, y) && in_box(at, y + 2); });
+    };
+    if (!starts_box(462) && !starts_box(590)) continue;
+    Row& row = rows.emplace_back(y + 10.0F);
+    for (int x = 459; x < 616; ++x) {
+      if (!in_box(x, y + 2)) continue;
+      if (row.widths.empty() || !in_box(x - 1, y + 2)) row.widths.push_back(0);
+      ++row.widths.back();
+    }
+    y += 24;
+  }
+  return rows;
 }
 
 void check_clean_exit(const Outcome& outcome) {
@@ -249,16 +281,21 @@ TEST_CASE("a fabric's number starts from its preset's, and a cloth scene is save
   scratch.write("s.toml",
                 "[[cloth]]\nsheet.vertices = [4, 4]\npins = [0, 3]\nfabric = 'wool'\n"
                 "[[collider]]\nsphere = { center = [0, -2, 0], radius = 0.5 }\n");
-  Desktop desktop(640, 1000);
-  desktop.open({"view", "s.toml", "--size", "640x1000", "--backend", "cpu"});
-  constexpr Float2 cpu_button{525, 90};
-  constexpr Float2 density_switch{468, 510};
-  constexpr Float2 end_of_weft{611, 538};
-  constexpr Float2 save_button{605, 881};
-  REQUIRE(desktop.shows([=](const Image& image) { return image.at(cpu_button)[1] > 70; }));
-  desktop.click(density_switch);
-  desktop.click(end_of_weft);
-  desktop.click(save_button);
+  Desktop desktop(640, 1200);
+  desktop.open({"view", "s.toml", "--size", "640x1200", "--backend", "cpu"});
+  // `stretch` is the first to have a switch and two sliders, and `density` comes before it.
+  const auto is_stretch = [](const Row& row) {
+    return row.widths.size() == 3 && row.widths[0] < 30;
+  };
+  std::vector<Row> rows;
+  REQUIRE(desktop.shows([&](const Image& image) {
+    return std::ranges::any_of(rows = panel_rows(image), is_stretch);
+  }));
+  const auto stretch = std::ranges::find_if(rows, is_stretch);
+  desktop.click({468, std::prev(stretch)->y});
+  desktop.click({611, stretch->y});
+  // The last is the file's name, with Save.
+  desktop.click({605, rows.back().y});
   REQUIRE(eventually([] { return fs::exists("scene.toml"); }));
   check_clean_exit(desktop.quit());
 
