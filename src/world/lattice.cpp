@@ -5,6 +5,7 @@
 #include <map>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include "world/ledger.hpp"
 #include "world/simulation.hpp"
@@ -14,6 +15,11 @@ namespace {
 
 constexpr double longest_frame = 1.0 / 30;  // s
 constexpr float start_ripple = 0.3F;        // of the spacing, the most along z
+
+// Springs move a node as far in a short substep as in a long one, so each lengthening of the
+// substep adds energy, and uneven frames would fling a lattice apart. It may add only what damping
+// has lately taken, up to this factor of speed.
+constexpr double most_credit = 2;
 
 // In ascending order.
 std::vector<int> pinned_nodes(const LatticeDef& def) {
@@ -41,6 +47,8 @@ class Lattice final : public Solved<GrabbableSimulation, backend::LatticeSolver>
 
   void reset() override {
     clock_ = 0;
+    last_h_ = longest_frame;
+    credit_ = most_credit;
     while (!grabs_.empty()) release(grabs_.begin()->first);
     const LatticeDef& p = def();
     const std::span<const float> start = p.start.values();
@@ -80,9 +88,18 @@ class Lattice final : public Solved<GrabbableSimulation, backend::LatticeSolver>
       solver_->write(node, std::array{target[0], target[1], target[2], 0.0F, 0.0F, 0.0F});
     }
     const double dt = std::min(frame_time, longest_frame);
+    const double h = dt / def().substeps;
+    const double undamped = std::max(std::pow(def().damping, def().substeps), 1 / most_credit);
     for (int frame = 0; frame < frames; ++frame) {
       clock_ += dt;
-      solver_->step(constants(dt / def().substeps), def().substeps, def().sweeps);
+      int left = def().substeps;
+      const double lengthening = std::max(h / std::exchange(last_h_, h), 1.0);
+      if (lengthening > credit_) {
+        solver_->step(constants(h, credit_ / lengthening), 1, def().sweeps);
+        --left;
+      }
+      credit_ = std::min(std::max(credit_ / lengthening, 1.0) / undamped, most_credit);
+      if (left > 0) solver_->step(constants(h, 1), left, def().sweeps);
     }
   }
 
@@ -97,6 +114,12 @@ class Lattice final : public Solved<GrabbableSimulation, backend::LatticeSolver>
     ledger.table(element_count(def_), backend::lattice_columns, *solver_);
   }
 
+  void keep_exactly(backend::Archive& archive) override {
+    archive(last_h_, credit_);
+    archive.require(last_h_ > 1e-14 && last_h_ <= longest_frame && credit_ >= 1 &&
+                    credit_ <= most_credit);
+  }
+
  private:
   [[nodiscard]] const LatticeDef& def() const { return std::get<LatticeDef>(def_); }
 
@@ -106,14 +129,15 @@ class Lattice final : public Solved<GrabbableSimulation, backend::LatticeSolver>
     for (const int node : pinned_) solver_->lock(node, true);
   }
 
-  [[nodiscard]] physics::LatticeStep<float> constants(double h) const {
+  // The substep starts with the share `kept` of each velocity.
+  [[nodiscard]] physics::LatticeStep<float> constants(double h, double kept) const {
     const LatticeDef& p = def();
     // Reduced in double precision, so that the wind stays smooth for days. Without wind it is held
     // at zero, so that the GPU's constants need no upload.
     const double turns = p.wind == 0 ? 0 : clock_ * p.wind_frequency / (2 * std::numbers::pi);
-    return {.h = static_cast<float>(h),
-            .fall = static_cast<float>(p.gravity * h),
-            .gust = static_cast<float>(p.wind * h / p.mass),
+    return {.h = static_cast<float>(h * kept),
+            .fall = static_cast<float>(p.gravity * h / kept),
+            .gust = static_cast<float>(p.wind * h / p.mass / kept),
             .wind_turns = static_cast<float>(turns - std::floor(turns)),
             .floor = p.floor.value_or(std::numeric_limits<float>::lowest()),
             .stiffness = p.stiffness,
@@ -125,7 +149,9 @@ class Lattice final : public Solved<GrabbableSimulation, backend::LatticeSolver>
 
   std::vector<int> pinned_;
   std::map<std::size_t, Float3> grabs_;
-  double clock_ = 0;  // s
+  double clock_ = 0;   // s
+  double last_h_ = 0;  // the last substep, s
+  double credit_ = 0;  // by how much it may lengthen and keep the speeds
 };
 
 }  // namespace

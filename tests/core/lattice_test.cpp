@@ -136,6 +136,44 @@ TEST_CASE("lattice parameters change between steps without a restart") {
   }
 }
 
+TEST_CASE("uneven frames do not fling a lattice apart") {
+  std::vector<std::vector<double>> rhythms{{30, 90},  {30, 120},          {30, 500},
+                                           {30, 1e6}, {240, 120, 60, 30}, {30, 240, 240, 240}};
+  std::vector<double>& ramp = rhythms.emplace_back();
+  for (int frame = 120; frame > 0; --frame) ramp.push_back(30 * std::pow(1.02, frame));
+  for (const LatticeDef& def : {
+           LatticeDef{.cols = 16, .rows = 16, .wind = 10},
+           LatticeDef{.cols = 16, .rows = 16, .substeps = 2},
+           LatticeDef{.cols = 16, .rows = 16, .stiffness = 1, .damping = 1, .substeps = 1},
+           LatticeDef{
+               .cols = 16, .rows = 16, .stiffness = 0.1F, .damping = 1, .substeps = 4, .sweeps = 1},
+       }) {
+    for (std::size_t rhythm = 0; rhythm < rhythms.size(); ++rhythm) {
+      INFO(def.substeps, " substeps, rhythm ", rhythm);
+      World world({Backend::cpu, 1});
+      const Body body = world.add(def);
+      for (std::size_t bar = 0; bar * rhythms[rhythm].size() < 1000; ++bar) {
+        for (const double rate : rhythms[rhythm]) world.step(1 / rate);
+      }
+      const std::vector<float> positions = world.positions(body);
+      CHECK(largest_difference(positions, std::vector<float>(positions.size())) < 15);
+    }
+  }
+}
+
+TEST_CASE("a frame that is far longer than the last starts with a share of each velocity") {
+  for (const TestBackend& backend : backends()) {
+    World world(backend.options);
+    const Body node = world.add(
+        LatticeDef{.cols = 1, .rows = 1, .pins = PinPattern::none, .gravity = 10, .damping = 1});
+    world.step(0.002);
+    world.step(0.004);
+    CHECK(world.velocities(node)[1] == doctest::Approx(-0.06).epsilon(1e-4));
+    world.step(0.032);
+    CHECK(world.velocities(node)[1] == doctest::Approx(-0.06 / 8 - 0.32).epsilon(1e-4));
+  }
+}
+
 TEST_CASE("a lattice stays finite at the ends of what is accepted") {
   for (const TestBackend& backend : backends()) {
     for (const LatticeDef& def : {
