@@ -54,7 +54,7 @@ Cloth prepare_cloth(const Mesh& mesh, double scale, Point up, std::span<const st
   Cloth cloth{.surface = repair(mesh, scale, up)};
   Surface& surface = cloth.surface;
   std::vector<bool> pinned(surface.vertex_count());
-  for (const std::uint32_t pin : pins) pinned[surface.outputs[pin] & ~reversed_bit] = true;
+  for (const std::uint32_t pin : pins) pinned[surface.vertex_in(pin)] = true;
   for (std::uint32_t vertex = 0; vertex < pinned.size(); ++vertex) {
     if (pinned[vertex]) cloth.pins.push_back(vertex);
   }

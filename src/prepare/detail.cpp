@@ -35,15 +35,14 @@ Detail stitch(const Mesh& fine, double scale, const Surface& coarse) {
   const std::vector<Point> fine_normals = normals_of(surface);
   const std::vector<Point> normals = normals_of(coarse);
   std::vector<std::uint32_t> row_of(coarse.vertex_count());
-  for (std::size_t row = coarse.outputs.size(); row-- > 0;)
-    row_of[coarse.outputs[row] & ~reversed_bit] = row;
+  for (std::size_t row = coarse.outputs.size(); row-- > 0;) row_of[coarse.vertex_in(row)] = row;
   const NearestFinder nearest(coarse.positions, coarse.corners);
 
   Detail detail{.coarse_rows = coarse.outputs.size()};
   detail.rows.reserve(surface.outputs.size());
   detail.stitches.reserve(surface.outputs.size());
-  for (const std::uint32_t output : surface.outputs) {
-    const std::uint32_t vertex = output & ~reversed_bit;
+  for (std::size_t row = 0; row < surface.outputs.size(); ++row) {
+    const std::uint32_t vertex = surface.vertex_in(row);
     const Point p = surface.positions[vertex] + (surface.center - coarse.center);
     const NearestFinder::Hit hit = nearest(p);
     const Corners<double> x = coarse.triangle(hit.triangle);
@@ -56,7 +55,7 @@ Detail stitch(const Mesh& fine, double scale, const Surface& coarse) {
     for (std::size_t i = 0; i < 3; ++i) {
       const std::uint32_t corner = coarse.corners[std::size_t{3} * hit.triangle + i];
       rows[i] = row_of[corner];
-      const double side = coarse.outputs[rows[i]] == corner ? 1 : -1;
+      const double side = coarse.is_reversed(rows[i]) ? -1 : 1;
       shown[i] = normals[corner] * side;
       const bool curved = dot(normals[corner], face) > least_cosine * length(face);
       sides[i] = curved ? side : 0;
@@ -76,7 +75,7 @@ Detail stitch(const Mesh& fine, double scale, const Surface& coarse) {
          .flat = static_cast<float>(flat),
          .sides = to_floats(point_of(sides)),
          .offset = local(p - x.a - at.shift),
-         .normal = local(fine_normals[vertex] * (output == vertex ? 1.0 : -1.0))});
+         .normal = local(fine_normals[vertex] * (surface.is_reversed(row) ? -1.0 : 1.0))});
     if (vertex < surface.woven_vertices)
       detail.farthest = max(detail.farthest, length(p - hit.point));
   }

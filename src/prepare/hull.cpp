@@ -3,33 +3,17 @@
 #include <bit>
 #include <numeric>
 
-#include "prepare/box.hpp"
 #include "prepare/cloth.hpp"
+#include "prepare/halving.hpp"
 
 namespace billow::prepare {
 namespace {
 
-struct Placed {
-  std::array<float, 3> middle;
-  std::uint32_t triangle;
-};
-
-// Splits across the longest extent, where the first part is a power of two.
+// The first part of each split is a power of two.
 void order_for_tree(std::span<Placed> triangles) {
   if (triangles.size() < 2) return;
-  std::array<float, 3> low = triangles[0].middle;
-  std::array<float, 3> high = low;
-  for (const Placed& placed : triangles) {
-    for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], placed.middle[axis]);
-      high[axis] = std::max(high[axis], placed.middle[axis]);
-    }
-  }
-  const int axis = std::ranges::max({0, 1, 2}, {}, [&](int i) { return high[i] - low[i]; });
   const std::size_t first = std::bit_floor(triangles.size() - 1);
-  std::ranges::nth_element(
-      triangles, triangles.begin() + static_cast<std::ptrdiff_t>(first), {},
-      [axis](const Placed& placed) { return std::pair(placed.middle[axis], placed.triangle); });
+  split_across(triangles, first);
   order_for_tree(triangles.first(first));
   order_for_tree(triangles.subspan(first));
 }
@@ -40,9 +24,7 @@ std::vector<std::uint32_t> list_triangles(const Surface& surface, Hull& hull) {
   std::vector<float> sizes(placed.size());
   for (std::uint32_t t = 0; t < placed.size(); ++t) {
     const auto [a, b, c] = surface.triangle(t);
-    const Vec3<float> middle =
-        to_floats((lowest(a, lowest(b, c)) + highest(a, highest(b, c))) * 0.5);
-    placed[t] = {{middle.x, middle.y, middle.z}, t};
+    placed[t] = {to_floats((lowest(a, lowest(b, c)) + highest(a, highest(b, c))) * 0.5), t};
     sizes[t] = static_cast<float>(std::sqrt(length(cross(b - a, c - a))));
   }
   hull.spacing = percentile(std::move(sizes), 0.5);
@@ -50,7 +32,7 @@ std::vector<std::uint32_t> list_triangles(const Surface& surface, Hull& hull) {
   std::vector<std::uint32_t> places(placed.size());
   hull.triangles.resize(placed.size());
   for (std::uint32_t place = 0; place < placed.size(); ++place) {
-    const std::uint32_t t = placed[place].triangle;
+    const std::uint32_t t = placed[place].index;
     places[t] = place;
     HullTriangle& triangle = hull.triangles[place];
     for (std::uint32_t i = 0; i < 3; ++i) {
@@ -233,10 +215,6 @@ void find_solids(const Surface& surface, std::span<const std::uint32_t> places, 
   }
 }
 
-std::size_t padded(std::size_t vertices) {
-  return (vertices + vertex_block - 1) / vertex_block * vertex_block;
-}
-
 }  // namespace
 
 Hull cloth_hull(const Surface& surface) {
@@ -265,7 +243,7 @@ Hull collider_hull(const Mesh& mesh) {
   hull.skin.resize(padded(surface.woven_vertices));
   // Backwards, so that the first of the vertices that were welded gives the skin.
   for (std::size_t i = surface.outputs.size(); i-- > 0;) {
-    const std::uint32_t vertex = surface.outputs[i] & ~reversed_bit;
+    const std::uint32_t vertex = surface.vertex_in(i);
     if (vertex >= surface.woven_vertices) continue;
     SkinVertex& skin = hull.skin[vertex];
     skin = {{{mesh.positions[3 * i], mesh.positions[3 * i + 1], mesh.positions[3 * i + 2]}, 0},

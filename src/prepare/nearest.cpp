@@ -44,36 +44,24 @@ NearestFinder::NearestFinder(std::span<const Point> points, std::span<const std:
       corners_(corners),
       order_(corners.size() / 3),
       boxes_(2 * std::bit_ceil((order_.size() + leaf_triangles - 1) / leaf_triangles)) {
-  std::iota(order_.begin(), order_.end(), 0);
-  std::vector<Vec3<float>> middles(order_.size());
-  for (std::size_t t = 0; t < middles.size(); ++t)
-    middles[t] = to_floats(corner(t, 0) + corner(t, 1) + corner(t, 2));
-  build(1, 0, order_.size(), middles);
+  for (std::uint32_t t = 0; t < order_.size(); ++t)
+    order_[t] = {to_floats(corner(t, 0) + corner(t, 1) + corner(t, 2)), t};
+  build(1, order_);
 }
 
-void NearestFinder::build(std::size_t node, std::uint32_t begin, std::uint32_t end,
-                          std::span<const Vec3<float>> middles) {
-  const std::span run = std::span(order_).subspan(begin, end - begin);
+void NearestFinder::build(std::size_t node, std::span<Placed> run) {
   if (run.size() <= leaf_triangles) {
-    for (const std::uint32_t t : run) {
+    std::ranges::sort(run, {}, &Placed::index);
+    for (const auto& [middle, t] : run) {
       for (std::size_t i = 0; i < 3; ++i) boxes_[node].add(corner(t, i));
     }
     return;
   }
-  Box spread;
-  for (const std::uint32_t t : run) spread.add({middles[t].x, middles[t].y, middles[t].z});
-  const Point extent = spread.high - spread.low;
-  const auto axis = extent.x >= max(extent.y, extent.z) ? &Vec3<float>::x
-                    : extent.y >= extent.z              ? &Vec3<float>::y
-                                                        : &Vec3<float>::z;
-  const std::uint32_t middle = std::midpoint(begin, end);
-  std::ranges::nth_element(run, run.begin() + (middle - begin), {},
-                           [&](std::uint32_t t) { return middles[t].*axis; });
-  build(2 * node, begin, middle, middles);
-  build(2 * node + 1, middle, end, middles);
+  split_across(run, run.size() / 2);
+  build(2 * node, run.first(run.size() / 2));
+  build(2 * node + 1, run.subspan(run.size() / 2));
   boxes_[node] = boxes_[2 * node];
-  boxes_[node].add(boxes_[2 * node + 1].low);
-  boxes_[node].add(boxes_[2 * node + 1].high);
+  boxes_[node].include(boxes_[2 * node + 1]);
 }
 
 NearestFinder::Hit NearestFinder::operator()(Point p) const {
@@ -86,7 +74,7 @@ NearestFinder::Hit NearestFinder::operator()(Point p) const {
 void NearestFinder::search(std::size_t node, std::uint32_t begin, std::uint32_t end, Point p,
                            Hit& best, double& best_square) const {
   if (end - begin <= leaf_triangles) {
-    for (const std::uint32_t t : std::span(order_).subspan(begin, end - begin)) {
+    for (const auto& [middle, t] : std::span(order_).subspan(begin, end - begin)) {
       const std::array x{corner(t, 0) - p, corner(t, 1) - p, corner(t, 2) - p};
       const std::array<double, 3> shares = nearest_shares(x);
       const Point way = x[0] * shares[0] + x[1] * shares[1] + x[2] * shares[2];

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "prepare/box.hpp"
+#include "prepare/halving.hpp"
 
 namespace billow::prepare {
 
@@ -24,8 +24,7 @@ class NearestFinder {
   [[nodiscard]] Hit operator()(Point p) const;
 
  private:
-  void build(std::size_t node, std::uint32_t begin, std::uint32_t end,
-             std::span<const Vec3<float>> middles);
+  void build(std::size_t node, std::span<Placed> run);
   void search(std::size_t node, std::uint32_t begin, std::uint32_t end, Point p, Hit& best,
               double& best_square) const;
   [[nodiscard]] Point corner(std::size_t triangle, std::size_t i) const {
@@ -35,7 +34,7 @@ class NearestFinder {
   std::span<const Point> points_;
   std::span<const std::uint32_t> corners_;
   // A tree that halves runs of this list. The children of node n are 2n and 2n + 1.
-  std::vector<std::uint32_t> order_;
+  std::vector<Placed> order_;
   std::vector<Box> boxes_;
 };
 

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "billow/error.hpp"
-#include "prepare/box.hpp"
+#include "prepare/halving.hpp"
 
 namespace billow::prepare {
 namespace {
@@ -69,31 +69,16 @@ std::vector<std::uint32_t> sound_faces(std::span<const std::uint32_t> corners,
   return faces;
 }
 
-struct Placed {
-  std::array<float, 3> position;
-  std::uint32_t vertex;
-};
-
-// Halves the vertices across their longest extent, again and again.
-void order_compactly(std::vector<Placed>& vertices, std::uint32_t begin, std::uint32_t end) {
-  const auto first = vertices.begin() + begin;
-  const auto last = vertices.begin() + end;
-  if (end - begin <= vertex_block) {
-    // nth_element leaves an order that differs between standard libraries.
-    std::ranges::sort(first, last, {}, &Placed::vertex);
+// Halves the vertices again and again.
+void order_compactly(std::span<Placed> vertices) {
+  if (vertices.size() <= vertex_block) {
+    std::ranges::sort(vertices, {}, &Placed::index);
     return;
   }
-  Box box;
-  for (const Placed& v : std::span(first, last))
-    box.add({v.position[0], v.position[1], v.position[2]});
-  const Point extent = box.high - box.low;
-  const int axis = extent.x >= max(extent.y, extent.z) ? 0 : extent.y >= extent.z ? 1 : 2;
-  const std::uint32_t middle = middle_of(begin, end);
-  std::ranges::nth_element(first, vertices.begin() + middle, last, {}, [axis](const Placed& v) {
-    return std::pair(v.position[axis], v.vertex);
-  });
-  order_compactly(vertices, begin, middle);
-  order_compactly(vertices, middle, end);
+  const std::uint32_t middle = middle_of(0, vertices.size());
+  split_across(vertices, middle);
+  order_compactly(vertices.first(middle));
+  order_compactly(vertices.subspan(middle));
 }
 
 // Numbers the welded vertices, and gives the number for each of the mesh's.
@@ -106,21 +91,20 @@ std::vector<std::uint32_t> number_vertices(Surface& surface, std::span<const Poi
   for (const std::size_t face : surface.faces) {
     for (const std::uint32_t vertex : corners.subspan(3 * face, 3)) {
       if (std::exchange(numbers[vertex], 0) != none) continue;
-      const Vec3<float> p = to_floats(points[vertex]);
-      woven.push_back({{p.x, p.y, p.z}, vertex});
+      woven.push_back({to_floats(points[vertex]), vertex});
       box.add(points[vertex]);
     }
   }
   surface.center = (box.low + box.high) * 0.5;
   surface.size = length(box.high - box.low);
   surface.woven_vertices = woven.size();
-  order_compactly(woven, 0, woven.size());
+  order_compactly(woven);
 
   const auto number = [&](std::uint32_t vertex) {
     numbers[vertex] = surface.positions.size();
     surface.positions.push_back(points[vertex] - surface.center);
   };
-  for (const Placed& placed : woven) number(placed.vertex);
+  for (const Placed& placed : woven) number(placed.index);
   for (std::uint32_t vertex = 0; vertex < points.size(); ++vertex) {
     if (welded[vertex] != vertex) {
       numbers[vertex] = numbers[welded[vertex]];

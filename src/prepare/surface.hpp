@@ -19,6 +19,10 @@ inline constexpr std::uint32_t reversed_bit = 1U << 31;
 // Runs of this many vertices are compact, and patches start on multiples of it.
 inline constexpr std::uint32_t vertex_block = 16;
 
+inline std::size_t padded(std::size_t count, std::size_t multiple = vertex_block) {
+  return (count + multiple - 1) / multiple * multiple;
+}
+
 // For each key, the places in an array where it occurs, in ascending order.
 class Occurrences {
  public:
@@ -61,6 +65,11 @@ struct Surface {
 
   [[nodiscard]] std::uint32_t vertex_count() const { return positions.size(); }
   [[nodiscard]] std::uint32_t triangle_count() const { return corners.size() / 3; }
+  // `row` is a vertex of the mesh.
+  [[nodiscard]] std::uint32_t vertex_in(std::size_t row) const {
+    return outputs[row] & ~reversed_bit;
+  }
+  [[nodiscard]] bool is_reversed(std::size_t row) const { return outputs[row] != vertex_in(row); }
   [[nodiscard]] Point at(std::uint32_t corner) const { return positions[corners[corner]]; }
   [[nodiscard]] Corners<double> triangle(std::uint32_t t) const {
     return {at(3 * t), at(3 * t + 1), at(3 * t + 2)};

@@ -37,10 +37,6 @@ constexpr double most_check_time = 1.0 / 400;    // s
 // Contact space keeps its origin until the first cloth is put this far from it.
 constexpr double origin_reach = 8;  // m
 
-std::uint32_t padded(std::size_t count, std::uint32_t multiple) {
-  return (count + multiple - 1) / multiple * multiple;
-}
-
 // Of the volume that a unit cube is given.
 double determinant(const Matrix& m) {
   return prepare::dot(Point{m[0], m[1], m[2]},
@@ -136,7 +132,7 @@ void ContactStage::lay_out(std::span<const Member> members, std::span<const Obst
         .skinned = static_cast<std::uint32_t>(body.skin ? body.skin->size() : 0)};
     job.points += part.points;
     job.skinned += part.skinned;
-    triangles += padded(part.triangles, backend::triangle_chunk);
+    triangles += prepare::padded(part.triangles, backend::triangle_chunk);
     scene_.bodies.push_back(body);
     scene_.parts.push_back(part);
   };

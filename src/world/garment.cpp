@@ -60,8 +60,7 @@ class Outliner {
     }
     Outline result{.shoulders = openings >= 4 && level_share_on_top() > 0.005};
     for (std::size_t vertex = 0; vertex < surface_.outputs.size(); ++vertex) {
-      if (held[surface_.outputs[vertex] & ~prepare::reversed_bit])
-        result.top_edge.push_back(static_cast<int>(vertex));
+      if (held[surface_.vertex_in(vertex)]) result.top_edge.push_back(static_cast<int>(vertex));
     }
     return result;
   }
