@@ -12,7 +12,7 @@ target_link_libraries(billow_bench_support PUBLIC billow_internal Threads::Threa
 add_subdirectory(peers)
 
 add_executable(billow-bench main.cpp calls.cpp choice.cpp founding_cpu.cpp cloth_cpu.cpp
-  cloth_prepare.cpp contact.cpp pools.cpp)
+  cloth_prepare.cpp contact.cpp many.cpp pools.cpp)
 target_link_libraries(billow-bench PRIVATE billow_bench_support billow::c billow::io CLI11::CLI11)
 set_source_files_properties(cloth_cpu.cpp PROPERTIES COMPILE_DEFINITIONS
   "BILLOW_PROGRAMS=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\";BILLOW_PEERS=\"${CMAKE_CURRENT_SOURCE_DIR}/peers\"")

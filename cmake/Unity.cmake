@@ -17,7 +17,6 @@ set(billow_compiled_apart
   src/io/file_set.cpp
   src/io/mesh/polygons.cpp
   src/io/ply_sink.cpp
-  src/prepare/hull.cpp
   src/render/renderer.cpp
   src/render/solid_layer.cpp
   src/shadergen/main.cpp # or its own .clang-tidy would not be found

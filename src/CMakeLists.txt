@@ -84,6 +84,7 @@ add_library(billow_core STATIC
   world/shapes/rigs.cpp
   world/rigs.cpp
   world/skeleton.cpp
+  world/solid_tree.cpp
   world/spaces.cpp
   world/values.cpp
   world/view.cpp

@@ -1,6 +1,10 @@
+#include "backend/memory.hpp"
+
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <string>
+#include <utility>
 
 #include "billow/devices.hpp"
 #include "billow/error.hpp"
@@ -13,6 +17,8 @@
 
 namespace billow {
 namespace {
+
+std::atomic<std::uint64_t> claimed_bytes = 0;
 
 std::uint64_t spare_bytes() {
   std::uint64_t spare = std::numeric_limits<std::size_t>::max() / 2;
@@ -28,7 +34,7 @@ std::uint64_t spare_bytes() {
   if (rlimit cap{}; getrlimit(RLIMIT_AS, &cap) == 0)
     spare = std::min<std::uint64_t>(spare, cap.rlim_cur);
 #endif
-  return spare;
+  return spare - std::min(spare, claimed_bytes.load());
 }
 
 std::string megabytes(std::uint64_t bytes) {
@@ -45,6 +51,15 @@ void require_host_memory(std::uint64_t bytes) {
     throw Error(ErrorKind::out_of_memory, "it needs " + megabytes(bytes) + " of memory, and " +
                                               megabytes(spare) + " are free");
   }
+}
+
+backend::MemoryClaim::MemoryClaim(std::uint64_t bytes) : bytes_(bytes) {
+  require_host_memory(bytes);
+  claimed_bytes += bytes;
+}
+
+void backend::MemoryClaim::reduce_to(std::uint64_t bytes) noexcept {
+  if (bytes < bytes_) claimed_bytes -= std::exchange(bytes_, bytes) - bytes;
 }
 
 }  // namespace billow

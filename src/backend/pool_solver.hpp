@@ -49,8 +49,13 @@ struct PoolSolid {
   std::uint32_t kind;   // Collider::shape
   std::uint32_t moves;  // 0 or 1
   std::uint32_t body;
+  // If any, a flight that misses the bounds also misses this solid and as many after it.
+  std::uint32_t followers;
+  physics::Vec3<float> low;
+  std::uint32_t unused;
+  physics::Vec3<float> high;
   std::uint32_t padding;
-  BILLOW_FIELDS(PoolSolid, obstacle, kind, moves, body, padding)
+  BILLOW_FIELDS(PoolSolid, obstacle, kind, moves, body, followers, low, unused, high, padding)
 };
 
 struct HitRecord {
@@ -82,6 +87,9 @@ struct PoolFeatures {
   bool operator==(const PoolFeatures&) const = default;
 };
 
+// Triangles. The widest vector of them must not span two parts.
+inline constexpr std::uint32_t least_surface_room = 16;
+
 // The mesh colliders and cloths that particles meet. Each part's triangles start on a multiple of
 // their number, rounded up to a power of two, so that one tree without links holds them all.
 struct SurfaceScene {
@@ -92,14 +100,17 @@ struct SurfaceScene {
   std::vector<std::vector<std::uint32_t>> rows;
 };
 
-// For the GPU's dispatch over one of them.
+// One of them, for the GPU.
 struct SurfaceJob {
   std::uint32_t first_face;
   std::uint32_t first_record;  // a cloth's first row, or a collider's first joint
   std::uint32_t is_cloth;
+  std::uint32_t moved;
   std::uint32_t body;
   float margin, root_friction;
-  BILLOW_FIELDS(SurfaceJob, first_face, first_record, is_cloth, body, margin, root_friction)
+  std::uint32_t padding;
+  BILLOW_FIELDS(SurfaceJob, first_face, first_record, is_cloth, moved, body, margin, root_friction,
+                padding)
 };
 
 class SurfaceSolver {

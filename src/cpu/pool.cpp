@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "backend/memory.hpp"
 #include "backend/pool_solver.hpp"
-#include "billow/devices.hpp"
 #include "cpu/engine.hpp"
 #include "prepare/hull.hpp"
 
@@ -80,28 +80,34 @@ void step_turns(std::span<Block> blocks, std::size_t task, std::size_t tasks,
 class Pool final : public backend::PoolSolver {
  public:
   Pool(TaskSystem& tasks, int dimensions, std::size_t capacity, std::size_t max_hits)
-      : tasks_(tasks), dimensions_(dimensions) {
-    require_host_memory(std::uint64_t{vectors_for(capacity)} * sizeof(Block));
-    blocks_.resize(vectors_for(capacity));
-    log_.records.resize(max_hits);
+      : tasks_(tasks),
+        dimensions_(dimensions),
+        claim_(std::uint64_t{vectors_for(capacity)} * sizeof(Block)),
+        hit_room_(std::make_unique_for_overwrite<backend::HitRecord[]>(max_hits)),
+        log_{.records = {hit_room_.get(), max_hits}} {
+    blocks_.reserve(vectors_for(capacity));
   }
 
-  void restart(std::size_t used, std::shared_ptr<backend::PoolTally> tally) override {
-    std::fill_n(blocks_.begin(), vectors_for(used), Block{});
+  void restart(std::size_t /*used*/, std::shared_ptr<backend::PoolTally> tally) override {
+    blocks_.clear();
     tally_ = std::move(tally);
   }
 
   void write(std::size_t first, std::span<const float> rows) override {
     const int columns = 2 * dimensions_ + 2;
+    use_rows(first + rows.size() / columns);
     for (std::size_t i = 0; i < rows.size(); ++first) {
       for (int column = 0; column < columns; ++column) at(first, column) = rows[i++];
     }
   }
 
   void read(const Slice& slice, float* out) override {
-    for (std::size_t row = slice.first; row < slice.first + slice.count; ++row) {
+    const std::size_t end = slice.first + slice.count;
+    std::size_t row = slice.first;
+    for (; row < std::min(end, blocks_.size() * lane_count); ++row) {
       for (int i = 0; i < slice.columns; ++i) *out++ = at(row, slice.first_column + i);
     }
+    std::fill_n(out, (end - row) * slice.columns, 0.0F);
   }
 
   void set_faces(std::span<const backend::EmitterFace> faces) override {
@@ -110,23 +116,21 @@ class Pool final : public backend::PoolSolver {
 
   void step(const backend::PoolFrame& frame) override {
     const backend::PoolJob& job = frame.job;
+    use_rows(job.used);
     const std::uint32_t before_wrap = std::min(job.births, job.ring_size - job.cursor);
     give_births(frame, job.ring_start + job.cursor, 0, before_wrap);
     give_births(frame, job.ring_start, before_wrap, job.births - before_wrap);
     const std::size_t least = frame.surfaces != nullptr ? rows_in_turn : least_rows_of_task;
     const auto tasks =
         static_cast<int>(std::clamp<std::size_t>(job.used / least, 1, tasks_.concurrency()));
-    run_tasks(tasks_, tasks, [&](int task) {
-      step_turns(std::span(blocks_).first(vectors_for(job.used)), task, tasks, frame, log_);
-    });
+    run_tasks(tasks_, tasks, [&](int task) { step_turns(blocks_, task, tasks, frame, log_); });
     const std::uint64_t hits = log_.count.exchange(0);
-    tally_->add_hits(
-        std::span(log_.records).first(std::min<std::uint64_t>(hits, log_.records.size())), hits);
+    tally_->add_hits(log_.records.first(std::min<std::uint64_t>(hits, log_.records.size())), hits);
   }
 
-  void count(std::size_t used) override {
+  void count(std::size_t /*used*/) override {
     tally_->alive = 0;
-    for (const Block& block : std::span(blocks_).first(vectors_for(used))) {
+    for (const Block& block : blocks_) {
       const PoolRow<Lanes> row = block.load();
       tally_->alive += std::popcount(bits_of(row.age < row.lifetime));
     }
@@ -135,6 +139,13 @@ class Pool final : public backend::PoolSolver {
   void keep_replaced(backend::Archive& archive) override { archive(tally_->replaced); }
 
  private:
+  // Pages of rows that have never been used are not touched, and so take no memory.
+  void use_rows(std::size_t rows) {
+    if (vectors_for(rows) <= blocks_.size()) return;
+    blocks_.resize(vectors_for(rows));
+    claim_.reduce_to(std::uint64_t{blocks_.capacity() - blocks_.size()} * sizeof(Block));
+  }
+
   float& at(std::size_t row, int column) {
     // A 2D table leaves out z and its velocity.
     if (dimensions_ == 2) column += column < 2 ? 0 : column < 4 ? 1 : 2;
@@ -165,8 +176,10 @@ class Pool final : public backend::PoolSolver {
 
   TaskSystem& tasks_;
   int dimensions_;
-  std::vector<Block> blocks_;
+  backend::MemoryClaim claim_;
+  std::vector<Block> blocks_;  // of the rows in use
   std::vector<backend::EmitterFace> faces_;
+  std::unique_ptr<backend::HitRecord[]> hit_room_;
   HitLog log_;
   std::shared_ptr<backend::PoolTally> tally_;
 };

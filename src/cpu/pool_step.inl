@@ -3,7 +3,7 @@
 
 // Where the tasks record hits.
 struct HitLog {
-  std::vector<backend::HitRecord> records;
+  std::span<backend::HitRecord> records;
   std::atomic<std::uint64_t> count = 0;
 };
 
@@ -86,10 +86,23 @@ class PoolStepper {
     return approach_solid(search, nearest, chord, flight, step_);
   }
 
+  // The first solid from `index` on that any of the flights may meet, or the end of the solids.
+  [[nodiscard]] HWY_INLINE std::size_t near_solid(std::size_t index, const Flight<Lanes>& flight,
+                                                  LaneMask flying) const {
+    while (index < frame_.solids.size()) {
+      const backend::PoolSolid& solid = frame_.solids[index];
+      if (solid.followers == 0 ||
+          !none_of(flying & may_cross(flight, spread(solid.low), spread(solid.high), step_)))
+        break;
+      index += 1 + solid.followers;
+    }
+    return index;
+  }
+
   [[nodiscard]] HWY_INLINE bool may_touch_any(const Flight<Lanes>& flight) const {
     const LaneMask flying = flight.start < flight.end;
-    // NOLINTNEXTLINE(readability-use-anyofallof): its lambda would not be compiled for the target
-    for (const backend::PoolSolid& solid : frame_.solids) {
+    for (std::size_t i = 0; (i = near_solid(i, flight, flying)) < frame_.solids.size(); ++i) {
+      const backend::PoolSolid& solid = frame_.solids[i];
       const Approach<Lanes> search =
           probe(spread(Approach<float>{}), chord_for(flight, solid), flight, solid);
       if (!none_of(flying & (search.outcome > Lanes(-0.5F)))) return true;
@@ -161,8 +174,8 @@ class PoolStepper {
     LaneMask flying = flight.start < flight.end;
     for (int touches = 1; !none_of(flying); ++touches) {
       Found found{spread(Touch<float>{}), Lanes(no_touch), {}};
-      for (const backend::PoolSolid& solid : frame_.solids)
-        meet_solid(flight, flying, solid, found);
+      for (std::size_t i = 0; (i = near_solid(i, flight, flying)) < frame_.solids.size(); ++i)
+        meet_solid(flight, flying, frame_.solids[i], found);
       if (surfaces_ != nullptr)
         meet_faces(flight, bits_of(flying & surfaces_->may_meet(flight, step_)), found);
       flying = found.order < Lanes(no_touch);

@@ -1,5 +1,6 @@
 #include "gpu/surfaces.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "gpu/engine.hpp"
@@ -33,18 +34,11 @@ Surfaces::Surfaces(Queue& queue, const backend::SurfaceScene& scene)
       place_(pipeline_of(queue.device(), shaders::surface_place)),
       bound_(pipeline_of(queue.device(), shaders::surface_tree)) {
   Device& device = queue.device();
-  for (std::size_t i = 0; i < scene.layout.parts.size(); ++i) {
-    const Shape& shape = shape_of(i);
-    Binding records = joints_.binding();
-    if (const backend::ContactBody& body = scene.layout.bodies[i]; body.solver != nullptr) {
-      const DevicePart& rows = body.solver->parts(body.slot).front();
-      records = {rows.head, (rows.offset + rows.count) * head_bytes};
-    }
-    Part& part = parts_.emplace_back(Part{Uniform<backend::SurfaceJob>(device), {}});
-    part.bindings = make_bindings(device, place_,
-                                  {part.job.binding(), faces_.binding(), shape.triangles.binding(),
-                                   records, shape.skin.binding()});
-  }
+  std::map<std::pair<const prepare::Hull*, const backend::ClothSolver*>, std::vector<std::size_t>>
+      alike;
+  for (std::size_t i = 0; i < scene.layout.parts.size(); ++i)
+    alike[{scene.layout.bodies[i].hull, scene.layout.bodies[i].solver}].push_back(i);
+  for (auto& [key, parts] : alike) add_batch(std::move(parts));
   for (std::uint32_t size = std::bit_ceil(scene.layout.job.mesh_triangles); size > 1;
        size /= workgroup_size) {
     Level& level = levels_.emplace_back(Level{Uniform<std::uint32_t>(device), {}});
@@ -69,27 +63,49 @@ const Surfaces::Shape& Surfaces::shape_of(std::size_t part) {
   return shapes_.emplace(hull, std::move(shape)).first->second;
 }
 
+void Surfaces::add_batch(std::vector<std::size_t> parts) {
+  const Shape& shape = shape_of(parts[0]);
+  Binding records = joints_.binding();
+  if (const backend::ClothSolver* solver = scene_.layout.bodies[parts[0]].solver) {
+    const DevicePart& last = solver->parts(solver->slots() - 1).front();
+    records = {last.head, (last.offset + last.count) * head_bytes};
+  }
+  Table<backend::SurfaceJob> jobs(queue_.device(), parts.size());
+  Bindings bindings = make_bindings(
+      queue_.device(), place_,
+      {jobs.binding(), faces_.binding(), shape.triangles.binding(), records, shape.skin.binding()});
+  batches_.push_back({std::move(parts), std::move(jobs), std::move(bindings)});
+}
+
+backend::SurfaceJob Surfaces::job_of(std::size_t part) const {
+  const backend::ContactPart& own = scene_.layout.parts[part];
+  const backend::ContactBody& body = scene_.layout.bodies[part];
+  const bool is_cloth = body.solver != nullptr;
+  return {.first_face = own.first_triangle,
+          .first_record =
+              is_cloth ? static_cast<std::uint32_t>(body.solver->parts(body.slot).front().offset)
+                       : own.first_joint,
+          .is_cloth = is_cloth ? 1U : 0U,
+          .moved = own.moved,
+          .body = scene_.ids[part],
+          .margin = own.margin,
+          .root_friction = own.root_friction};
+}
+
 void Surfaces::pose() {
   const backend::ContactScene& layout = scene_.layout;
   for (std::size_t i = 0; i < layout.joints.size(); ++i) joints_.set(i, layout.joints[i]);
   joints_.upload(queue_);
-  for (std::size_t i = 0; i < parts_.size(); ++i) {
-    const backend::ContactPart& part = layout.parts[i];
-    if (part.moved == 0) continue;
-    const backend::ContactBody& body = layout.bodies[i];
-    const bool is_cloth = body.solver != nullptr;
-    parts_[i].job.set(queue_,
-                      {.first_face = part.first_triangle,
-                       .first_record = is_cloth ? static_cast<std::uint32_t>(
-                                                      body.solver->parts(body.slot).front().offset)
-                                                : part.first_joint,
-                       .is_cloth = is_cloth ? 1U : 0U,
-                       .body = scene_.ids[i],
-                       .margin = part.margin,
-                       .root_friction = part.root_friction});
-    queue_.record(dispatch_over(queue_.limits(), place_, parts_[i].bindings.id(), part.triangles,
+  for (Batch& batch : batches_) {
+    for (std::size_t i = 0; i < batch.parts.size(); ++i) batch.jobs.set(i, job_of(batch.parts[i]));
+    if (std::ranges::none_of(batch.parts,
+                             [&](std::size_t i) { return layout.parts[i].moved != 0; }))
+      continue;
+    batch.jobs.upload(queue_);
+    queue_.record(dispatch_over(queue_.limits(), place_, batch.bindings.id(),
+                                batch.parts.size() * layout.parts[batch.parts[0]].triangles,
                                 workgroup_size));
-    parts_[i].job.used(queue_);
+    batch.jobs.used(queue_);
   }
   joints_.used(queue_);
   for (const Level& level : levels_) {

@@ -28,8 +28,10 @@ class Surfaces final : public backend::SurfaceSolver {
     Storage triangles, skin;
   };
 
-  struct Part {
-    Uniform<backend::SurfaceJob> job;
+  // Instances of one hull that read one buffer, which are placed by one dispatch.
+  struct Batch {
+    std::vector<std::size_t> parts;
+    Table<backend::SurfaceJob> jobs;
     Bindings bindings;
   };
 
@@ -39,6 +41,8 @@ class Surfaces final : public backend::SurfaceSolver {
   };
 
   const Shape& shape_of(std::size_t part);
+  void add_batch(std::vector<std::size_t> parts);
+  [[nodiscard]] backend::SurfaceJob job_of(std::size_t part) const;
 
   Queue& queue_;
   const backend::SurfaceScene& scene_;
@@ -46,7 +50,7 @@ class Surfaces final : public backend::SurfaceSolver {
   Table<physics::Affine<float>> joints_;
   PipelineId place_, bound_;
   std::map<const prepare::Hull*, Shape> shapes_;
-  std::vector<Part> parts_;
+  std::vector<Batch> batches_;
   std::vector<Level> levels_;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "billow/character.hpp"
 #include "prepare/box.hpp"
@@ -90,10 +91,29 @@ inline Matrix product(const Matrix& a, const Matrix& b) {
   return c;
 }
 
+// False also for NaN.
+inline bool is_bounded(std::span<const Matrix> pose, double limit = max_magnitude) {
+  const auto most = static_cast<float>(std::min(limit, max_magnitude));
+  int outside = 0;
+  for (const Matrix& matrix : pose) {
+    for (const float number : matrix) outside |= static_cast<int>(!(std::abs(number) <= most));
+  }
+  return outside == 0;
+}
+
+// Scales that are each in range can multiply past what the solvers' float32 can square. This is a
+// quick test that no point within `radius` of the origin is skinned and placed beyond
+// max_magnitude. It nearly always holds, and where it does not, the points may still be near.
+inline bool surely_near(double radius, std::span<const Matrix> skin, const Affine& place) {
+  return is_bounded(skin, (max_magnitude - prepare::length(place.origin)) /
+                              (3 * prepare::length(place.x) * (radius + 1)));
+}
+
 // A joint as the formulas take it, seen from `origin`.
-inline physics::Affine<float> rows_of(const Matrix& m, const Float3& origin) {
+template <class T = float>
+physics::Affine<T> rows_of(const Matrix& m, const Float3& origin = {}) {
   const auto row = [&](int i) {
-    return physics::Tagged<float>{{m[i], m[4 + i], m[8 + i]}, m[12 + i] - origin[i]};
+    return physics::Tagged<T>{{m[i], m[4 + i], m[8 + i]}, T{m[12 + i]} - origin[i]};
   };
   return {row(0), row(1), row(2)};
 }

@@ -18,15 +18,6 @@ void move(const Affine& jump, std::span<Matrix> pose) {
   for (Matrix& matrix : pose) matrix = (jump * Affine::of(matrix)).matrix();
 }
 
-bool is_bounded(std::span<const Matrix> pose) {
-  int outside = 0;
-  for (const Matrix& matrix : pose) {
-    for (const float number : matrix)
-      outside |= static_cast<int>(!(std::abs(number) <= static_cast<float>(max_magnitude)));
-  }
-  return outside == 0;
-}
-
 }  // namespace
 
 Animator::Animator(const ColliderDef& def)

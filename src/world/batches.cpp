@@ -1,19 +1,13 @@
 // The calls of World that serve many cloths at once. They check everything before they change
 // anything.
+#include <ranges>
+
 #include "world/world_impl.hpp"
 
 namespace billow {
-namespace {
 
+using world::check_size;
 using world::reject;
-
-void check_size(const char* key, std::size_t size, std::size_t wanted) {
-  if (size != wanted) {
-    reject(key, "must hold " + std::to_string(wanted) + " numbers, not " + std::to_string(size));
-  }
-}
-
-}  // namespace
 
 std::span<world::Cloth* const> World::Impl::cloths_with(std::span<const Body> cloths,
                                                         std::span<const std::uint32_t> elements) {
@@ -25,10 +19,9 @@ std::span<world::Cloth* const> World::Impl::cloths_with(std::span<const Body> cl
     index = index + 1 < bodies.size() && bodies[index + 1] == body ? index + 1 : index_of(body);
     world::Cloth* cloth = world::as_cloth(*simulations[index]);
     if (cloth == nullptr) reject("cloths", "must all be cloths");
-    if (highest >= cloth->rows()) {
+    if (const std::size_t rows = element_count(cloth->definition()); highest >= rows)
       reject("elements",
-             "must be below " + std::to_string(cloth->rows()) + ", not " + std::to_string(highest));
-    }
+             "must be below " + std::to_string(rows) + ", not " + std::to_string(highest));
     batch.push_back(cloth);
   }
   return batch;
@@ -50,7 +43,7 @@ void World::reset(std::span<const Body> bodies) {
   if (bodies.empty()) return;
   for (const Body body : bodies) static_cast<void>(impl_->index_of(body));
   for (const Body body : bodies) impl_->at(body).reset();
-  impl_->catch_up();
+  impl_->catch_up_all(bodies | std::views::transform([&](Body body) { return &impl_->at(body); }));
 }
 
 void World::read(std::span<const Body> cloths, std::span<const std::uint32_t> elements,
@@ -59,9 +52,10 @@ void World::read(std::span<const Body> cloths, std::span<const std::uint32_t> el
     reject("columns", "must lie within a cloth's " + std::to_string(backend::cloth_columns));
   }
   const std::span batch = impl_->cloths_with(cloths, elements);
-  const std::size_t rows = elements.empty() && !batch.empty() ? batch[0]->rows() : elements.size();
+  const std::size_t rows =
+      elements.empty() && !batch.empty() ? element_count(batch[0]->definition()) : elements.size();
   if (elements.empty() && std::ranges::any_of(batch, [&](const world::Cloth* cloth) {
-        return cloth->rows() != rows;
+        return element_count(cloth->definition()) != rows;
       })) {
     reject("cloths", "must have the same number of vertices to be read whole");
   }

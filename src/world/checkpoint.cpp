@@ -188,7 +188,7 @@ void World::Impl::load(Ledger& ledger, Archive* exact, const Impl& old) {
   if (backend == Backend::cpu || gpu_info(*options.device).software)
     world::require_memory_for_all(defs);
 
-  // They join `simulations` together, so that no cloth is dressed before it knows how it was.
+  // They join the wardrobe last, so that no cloth is dressed before it knows how it was.
   std::vector<std::unique_ptr<world::Simulation>> made(defs.size());
   const auto make_body = [&](std::size_t place, const BodyDef& kind) {
     ledger.require(place < defs.size() && !made[place] && defs[place].index() == kind.index());
@@ -210,11 +210,12 @@ void World::Impl::load(Ledger& ledger, Archive* exact, const Impl& old) {
 
   for (const auto& simulation : simulations) simulation->keep(ledger);
   ledger.require(ledger.left() == 0);
-  catch_up();
+  for (const auto& simulation : simulations) wardrobe.join(*simulation);
+  catch_up_all(simulations);
   if (exact == nullptr) return;
   keep_exactly(*exact);
   exact->require(exact->left() == 0);
-  catch_up();
+  catch_up_all(simulations);
 }
 
 std::vector<std::byte> World::save() {

@@ -27,10 +27,6 @@ constexpr double felt_acceleration = 20;  // m/s²
 // crack it like a whip.
 constexpr double felt_fall = 3;  // m/s
 
-bool wants_guide(const ClothDef& def) {
-  return def.max_distance || def.backstop;
-}
-
 }  // namespace
 
 Cloth::Cloth(ClothStage& stage, Fittings& fittings, Details& details, const ClothDef& def)
@@ -38,17 +34,17 @@ Cloth::Cloth(ClothStage& stage, Fittings& fittings, Details& details, const Clot
       seat_(stage, stage.join(def, *this)),
       prepared_(seat_.family->second.prepared),
       solver_(*seat_.group->solver),
+      watch_(seat_.group->watches[seat_.slot]),
       fittings_(fittings),
       harness_(def, prepared_),
       detail_(details.of(def, prepared_.surface)),
       detail_table_(detail_ ? detail_->solver().follow(solver_, seat_.slot) : nullptr) {
   if (wants_guide(def) && def.worn_by.empty()) harness_.fit(fittings, def);
-  needs_contact = def.self_collision || wants_guide(def);
   reset();
 }
 
 void Cloth::reset() {
-  clock_ = 0;
+  watch_.clock = 0;
   pins_travelled_ = {};
   grabs_.clear();
   regripped_.clear();
@@ -83,7 +79,7 @@ void Cloth::start_dressed() {
   std::vector<Vector> positions;
   for (const Point p : dress(def(), prepared_, harness_, wearer_->def(), seat_.stage.tasks()))
     positions.push_back(to_floats(p - base_));
-  start_from(positions);
+  if (!positions.empty()) start_from(positions);
 }
 
 void Cloth::update(const BodyDef& changed) {
@@ -91,14 +87,14 @@ void Cloth::update(const BodyDef& changed) {
   if (wants_guide(to) && to.worn_by.empty() && harness_.fitting() == nullptr)
     harness_.fit(fittings_, to);
   def_ = changed;
-  needs_contact = to.self_collision || wants_guide(to);
+  seat_.stage.revise(*this);
   suffer(Upset::woken);
   planned_for_ = paced_for_ = 0;
   harness_.move_guide(true);
 }
 
 void Cloth::keep(Ledger& ledger) {
-  ledger.clock(clock_);
+  ledger.clock(watch_.clock);
   ledger.reals(base_, pins_travelled_);
   for (std::optional<Point>* held : {&held_middle_, &held_velocity_}) {
     if (ledger.has(*held)) ledger.reals(**held);
@@ -139,7 +135,7 @@ void Cloth::keep_rows(Ledger& ledger) {
         }
       });
   if (!ledger.restoring()) return;
-  torn_ = clock_ == 0 && is_torn(prepared_.surface, positions);
+  torn_ = watch_.clock == 0 && is_torn(prepared_.surface, positions);
   configure(1.0 / 60);
   solver_.start(seat_.slot, positions);
   for (std::uint32_t vertex = 0; vertex < positions.size(); ++vertex)
@@ -159,9 +155,13 @@ void Cloth::keep_exactly(backend::Archive& archive) {
 void Cloth::wear(const Collider* wearer) {
   const bool returns = std::exchange(wearer_, nullptr) == nullptr;
   if (wearer == nullptr) return;
+  watch_.idle_for = 0;
   const Collider::Stamps& stamps = wearer->stamps();
   const bool dresses = stamps.dressing != seen_.dressing || !harness_.suits(*wearer);
-  if (dresses) harness_.fit(fittings_, def(), *wearer);
+  if (dresses) {
+    harness_.fit(fittings_, def(), *wearer);
+    seat_.stage.revise(*this);
+  }
   wearer_ = wearer;
   if (dresses || stamps.start != seen_.start) {
     harness_.take(wearer->now());
@@ -204,10 +204,11 @@ void Cloth::carry(const Affine& old_frame) {
 void Cloth::set_settling(double seconds) {
   settling_time_ = seconds;
   settled_ = 0;
-  planned_for_ = 0;
+  planned_for_ = watch_.idle_for = 0;
 }
 
-void Cloth::publish_detail() {
+void Cloth::publish() {
+  solver_.publish();
   if (std::exchange(changed_, false) && detail_table_) detail_table_->publish();
 }
 
@@ -223,14 +224,14 @@ void Cloth::release(std::size_t element) {
   regrip(vertex_of(element));
 }
 
-void Cloth::begin_frame(double dt) {
+bool Cloth::begin_frame(double dt) {
   if (std::exchange(torn_, false) && wearer_ != nullptr && harness_.skin().size() > 1)
     start_dressed();
   changed_ = true;
   if (settling_time_ > 0) {
     settled_ += dt / settling_time_;
   } else {
-    clock_ += dt;
+    watch_.clock += dt;
     pins_travelled_ = pins_travelled_ + to_point(def().pin_velocity) * dt;
   }
   if (wearer_ != nullptr) {
@@ -240,7 +241,17 @@ void Cloth::begin_frame(double dt) {
   }
   pins_moved_ |= move_pins();
   if (wants_guide(def())) harness_.move_guide(false);
+  const std::optional<Point> old_velocity = held_velocity_;
   configure(dt, find_kick(send_targets(), dt));
+  const bool holds_still =
+      held_velocity_ == old_velocity && (!held_middle_ || held_velocity_ == Point{});
+  return holds_still && def().pin_velocity == Float3{} && wearer_ == nullptr && !detail_ &&
+         settling_time_ == 0 && constants_.gust_speed == 0;
+}
+
+void Cloth::suffer(Upset more) {
+  upset = std::max(upset, more);
+  watch_.idle_for = 0;
 }
 
 void Cloth::write(std::size_t first, std::span<const float> rows) {
@@ -290,7 +301,8 @@ ClothReport Cloth::report(double frame_time) const {
   const double dt = std::clamp(frame_time, shortest_substep, longest_cloth_frame);
   const ClothPlan plan = plan_frame(def(), prepared_, dt, seat_.stage.pace_of(*this, dt));
   Surroundings around{.center = harness_.dressed().origin,
-                      .detail_gap = detail_ ? detail_->farthest() : 0};
+                      .detail_gap = detail_ ? detail_->farthest() : 0,
+                      .stranded = harness_.is_stranded()};
   for (const ColliderSimulation* collider : seat_.stage.colliders())
     around.colliders.push_back(static_cast<const Collider*>(collider));
   if (wearer_ != nullptr && harness_.fitting()->body) {
@@ -317,11 +329,6 @@ std::uint32_t Cloth::vertex_of(std::size_t element) const {
   return vertex_in(detail_ ? detail_->coarse_row(element) : element);
 }
 
-// `row` is a vertex of the simulated mesh.
-std::uint32_t Cloth::vertex_in(std::size_t row) const {
-  return prepared_.surface.outputs[row] & ~prepare::reversed_bit;
-}
-
 bool Cloth::is_pin(std::uint32_t vertex) const {
   return std::ranges::binary_search(prepared_.pins, vertex);
 }
@@ -337,6 +344,7 @@ bool Cloth::move_pins() {
 }
 
 void Cloth::regrip(std::uint32_t vertex) {
+  watch_.idle_for = 0;
   if (is_pin(vertex)) {
     pins_moved_ = true;
     return;
@@ -414,7 +422,7 @@ void Cloth::configure(double dt, Point kick) {
   constants_.wind = to_floats(to_point(def().wind) + down * std::max(fall - felt_fall, 0.0));
   constants_.held = prepared_.pins.empty() && grabs_.empty() ? 0 : 1;
   // Without gusts nothing changes, or is uploaded.
-  if (constants_.gust_speed > 0) constants_.gust_turns = gust_turns_at(clock_);
+  if (constants_.gust_speed > 0) constants_.gust_turns = gust_turns_at(watch_.clock);
   solver_.configure(seat_.slot, constants_);
 }
 

@@ -19,7 +19,7 @@ class Cloth final : public ClothSimulation {
   void keep_exactly(backend::Archive& archive) override;
   void grab(std::size_t element, Float3 target) override;
   void release(std::size_t element) override;
-  void begin_frame(double dt) override;
+  bool begin_frame(double dt) override;
   void write(std::size_t first, std::span<const float> rows) override;
   void read(const Slice& slice, float* out) override;
   [[nodiscard]] std::span<const DevicePart> parts() const override;
@@ -30,7 +30,6 @@ class Cloth final : public ClothSimulation {
   [[nodiscard]] Pace own_pace(double dt) const override;
 
   [[nodiscard]] const ClothDef& def() const { return std::get<ClothDef>(def_); }
-  [[nodiscard]] std::size_t rows() const { return rows_; }  // of the state table
   [[nodiscard]] const ClothStage::Seat& seat() const { return seat_; }
 
   // Catches up with a collider that is new, has begun anew or has jumped. With null, the pins stay
@@ -40,8 +39,10 @@ class Cloth final : public ClothSimulation {
   void teleport();
   // Stops the clocks, and damps motion to a halt over that long. 0 ends it.
   void set_settling(double seconds);
-  // Call it after the stage has published.
-  void publish_detail();
+  // Brings the state table up to date. Call it after any change to the state.
+  void publish();
+  // Leaves its start as skinning gives it, however torn.
+  void forgo_dressing() { torn_ = false; }
 
  private:
   using Vector = backend::ClothSolver::Vector;
@@ -57,9 +58,12 @@ class Cloth final : public ClothSimulation {
   };
 
   [[nodiscard]] std::uint32_t vertex_of(std::size_t element) const;
-  [[nodiscard]] std::uint32_t vertex_in(std::size_t row) const;
+  [[nodiscard]] std::uint32_t vertex_in(std::size_t row) const {
+    return prepared_.surface.vertex_in(row);
+  }
   [[nodiscard]] bool is_pin(std::uint32_t vertex) const;
   [[nodiscard]] Point target_of(std::uint32_t vertex) const;
+  void suffer(Upset more);
   void put(std::uint32_t vertex, const float* row, Point shift);
   void start();
   void start_from(std::span<const Vector> positions);
@@ -77,9 +81,9 @@ class Cloth final : public ClothSimulation {
   void configure(double dt, Point kick = {});
 
   OwnedSeat seat_;
-  std::size_t rows_ = element_count(def_);
   const prepare::Cloth& prepared_;
   backend::ClothSolver& solver_;
+  ClothStage::Watch& watch_;
   Fittings& fittings_;
   Harness harness_;
   std::shared_ptr<Detail> detail_;
@@ -98,7 +102,6 @@ class Cloth final : public ClothSimulation {
   std::optional<Point> held_velocity_;  // m/s
   physics::ClothStep<float> constants_{};
   double planned_for_ = 0;    // the frame time behind constants_, s
-  double clock_ = 0;          // s
   double settling_time_ = 0;  // s
   double settled_ = 0;        // the share of it that has passed
   Pace planned_pace_;

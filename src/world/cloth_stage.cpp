@@ -101,7 +101,9 @@ ClothStage::Group& ClothStage::add_group(Family& family, int slots) {
   auto group = std::make_unique<Group>();
   group->solver = engine_.make_cloths(family.prepared, slots);
   group->family = &family;
+  group->number = groups_made_++;
   group->members.resize(group->solver->slots());
+  group->watches.resize(group->solver->slots());
   for (int slot = group->solver->slots() - 1; slot >= 0; --slot) group->empty_slots.push_back(slot);
   groups_.push_back(group.get());
   return *family.groups.emplace_back(std::move(group));
@@ -119,8 +121,10 @@ ClothStage::Seat ClothStage::join(const ClothDef& def, ClothSimulation& cloth) {
   try {
     Group& group = group_with_room(rough_recipe_of(def), family->second);
     const int slot = group.empty_slots.back();
+    ranks_.emplace(Rank{def.space, group.number, slot}, &group);
     group.empty_slots.pop_back();
     group.members[slot] = &cloth;
+    revise(cloth);
     return {family, &group, slot};
   } catch (...) {
     if (family->second.groups.empty()) families_.erase(family);
@@ -130,7 +134,10 @@ ClothStage::Seat ClothStage::join(const ClothDef& def, ClothSimulation& cloth) {
 
 void ClothStage::leave(const Seat& seat) noexcept {
   Group& group = *seat.group;
-  spaces_.forget(*group.members[seat.slot]);
+  const ClothSimulation& cloth = *group.members[seat.slot];
+  spaces_.forget(cloth);
+  revise(cloth);
+  ranks_.erase({space_of(cloth), group.number, seat.slot});
   group.solver->configure(seat.slot, {});
   group.members[seat.slot] = nullptr;
   group.empty_slots.push_back(seat.slot);
@@ -139,6 +146,11 @@ void ClothStage::leave(const Seat& seat) noexcept {
   auto& groups = seat.family->second.groups;
   std::erase_if(groups, [&](const auto& owned) { return owned.get() == &group; });
   if (groups.empty()) families_.erase(seat.family);
+}
+
+void ClothStage::revise(const ClothSimulation& cloth) noexcept {
+  listed_ = false;
+  paces_.erase(space_of(cloth));
 }
 
 void ClothStage::join(ColliderSimulation& collider) {
@@ -162,20 +174,23 @@ void ClothStage::leave(ColliderSimulation& collider) noexcept {
 }
 
 bool ClothStage::is_member(const ClothSimulation& cloth) const {
-  return cloth.needs_contact ||
-         std::ranges::any_of(meshes_, [](const auto& mesh) { return is_solid(*mesh.collider); });
+  const auto& def = std::get<ClothDef>(cloth.definition());
+  return all_meet_ || def.self_collision || wants_guide(def);
 }
 
-Pace ClothStage::pace_of(const ClothSimulation& cloth, double dt) const {
-  Pace pace;
-  if (!is_member(cloth)) return pace;
+Pace ClothStage::pace_of(const ClothSimulation& cloth, double dt) {
+  list_obstacles();
+  if (!is_member(cloth)) return {};
   const int space = space_of(cloth);
-  for (const Group* group : groups_) {
-    for (const ClothSimulation* other : group->members) {
-      if (other != nullptr && space_of(*other) == space && is_member(*other))
-        pace = pace.with(other->own_pace(dt));
-    }
+  KnownPace& known = paces_[space];
+  if (known.dt == dt) return known.pace;
+  Pace pace;
+  for (auto rank = ranks_.lower_bound({space, 0, 0});
+       rank != ranks_.end() && std::get<0>(rank->first) == space; ++rank) {
+    const ClothSimulation& other = *rank->second->members[std::get<2>(rank->first)];
+    if (is_member(other)) pace = pace.with(other.own_pace(dt));
   }
+  known = {dt, pace};
   return pace;
 }
 
@@ -185,22 +200,40 @@ const std::shared_ptr<const prepare::Hull>& ClothStage::hull_of(Family& family) 
   return family.hull;
 }
 
-void ClothStage::list_members() {
-  members_.clear();
-  for (Group* group : groups_) {
-    for (int slot = 0; slot < std::ssize(group->members); ++slot) {
-      ClothSimulation* cloth = group->members[slot];
-      if (cloth == nullptr || !is_member(*cloth)) continue;
-      members_.push_back({cloth, hull_of(*group->family), cloth->guide(), group->solver.get(), slot,
-                          space_of(*cloth)});
-    }
-  }
-  // Sorting allocates, and cloths are nearly always added in order.
-  if (!std::ranges::is_sorted(members_, {}, &ContactStage::Member::space))
-    std::ranges::stable_sort(members_, {}, &ContactStage::Member::space);
+void ClothStage::list_obstacles() {
   obstacles_.clear();
   std::ranges::copy_if(meshes_, std::back_inserter(obstacles_),
                        [](const auto& mesh) { return is_solid(*mesh.collider); });
+  if (std::exchange(all_meet_, !obstacles_.empty()) == !obstacles_.empty()) return;
+  listed_ = false;
+  paces_.clear();
+}
+
+void ClothStage::list_members() {
+  list_obstacles();
+  if (listed_) return;
+  members_.clear();
+  for (const auto& [rank, group] : ranks_) {
+    const auto [space, number, slot] = rank;
+    ClothSimulation* cloth = group->members[slot];
+    if (!is_member(*cloth)) continue;
+    members_.push_back(
+        {cloth, hull_of(*group->family), cloth->guide(), group->solver.get(), slot, space});
+  }
+  listed_ = true;
+}
+
+void ClothStage::begin_frame(Group& group, double dt) {
+  for (std::size_t slot = 0; slot < group.members.size(); ++slot) {
+    Watch& watch = group.watches[slot];
+    if (watch.idle_for == dt && !all_meet_) {
+      watch.clock += dt;
+    } else if (ClothSimulation* cloth = group.members[slot]) {
+      const bool alone = !is_member(*cloth);
+      if (alone) cloth->place = {};
+      watch.idle_for = cloth->begin_frame(dt) && alone ? dt : 0;
+    }
+  }
 }
 
 void ClothStage::step(double frame_time, int frames) {
@@ -216,11 +249,7 @@ void ClothStage::step(double frame_time, int frames) {
     list_members();
     spaces_.gather(members_, obstacles_, dt);
     for (Group* group : groups_) {
-      for (ClothSimulation* cloth : group->members) {
-        if (cloth == nullptr) continue;
-        if (!is_member(*cloth)) cloth->place = {};
-        cloth->begin_frame(dt);
-      }
+      begin_frame(*group, dt);
       group->solver->step(moving_);
       if (2 * group->members.size() * group->family->prepared.surface.vertex_count() >
           most_in_group)
@@ -228,7 +257,8 @@ void ClothStage::step(double frame_time, int frames) {
     }
     spaces_.step(moving_);
   }
-  publish();
+  for (Group* group : groups_) group->solver->publish();
+  engine_.flush();
 }
 
 void ClothStage::keep(backend::Archive& archive) {
@@ -238,11 +268,6 @@ void ClothStage::keep(backend::Archive& archive) {
   }
   list_members();
   spaces_.keep(archive, members_, obstacles_);
-}
-
-void ClothStage::publish() {
-  for (Group* group : groups_) group->solver->publish();
-  engine_.flush();
 }
 
 }  // namespace billow::world

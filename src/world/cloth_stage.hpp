@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "backend/solver.hpp"
@@ -38,8 +39,9 @@ class ClothSimulation : public GrabbableSimulation {
  public:
   using GrabbableSimulation::GrabbableSimulation;
 
-  // Gives the solver this frame's constants and targets.
-  virtual void begin_frame(double dt) = 0;
+  // Gives the solver this frame's constants and targets. True if more frames of this length would
+  // only move its clock.
+  virtual bool begin_frame(double dt) = 0;
   [[nodiscard]] virtual ClothReport report(double frame_time) const = 0;
   // Null without max_distance or backstop. It may change between frames; like cloths share one.
   [[nodiscard]] virtual std::shared_ptr<const prepare::Guide> guide() const { return nullptr; }
@@ -50,11 +52,8 @@ class ClothSimulation : public GrabbableSimulation {
   // What it would take if it were alone.
   [[nodiscard]] virtual Pace own_pace(double dt) const = 0;
 
-  void suffer(Upset more) { upset = std::max(upset, more); }
-
   ClothPlace place;  // set before each frame
   Upset upset = Upset::none;
-  bool needs_contact = false;  // even without mesh colliders
 };
 
 class ColliderSimulation : public Simulation {
@@ -72,12 +71,21 @@ class ClothStage {
  public:
   struct Family;
 
+  // All that a frame touches of an idle cloth. They lie side by side, so that a crowd that is left
+  // alone costs the host next to nothing.
+  struct Watch {
+    double clock = 0;     // s
+    double idle_for = 0;  // the frame time for which the cloth has nothing new to tell, or 0, s
+  };
+
   // Cloths of one prepared mesh in one solver.
   struct Group {
     std::unique_ptr<backend::ClothSolver> solver;
     std::vector<ClothSimulation*> members;  // by slot; null where it is empty
     std::vector<int> empty_slots;
     Family* family;
+    std::vector<Watch> watches;  // by slot
+    std::uint64_t number;        // ascends in the order of groups()
   };
 
   // All that a prepared mesh depends on.
@@ -114,6 +122,8 @@ class ClothStage {
 
   Seat join(const ClothDef& def, ClothSimulation& cloth);
   void leave(const Seat& seat) noexcept;
+  // Call it when a cloth's definition or guide has changed.
+  void revise(const ClothSimulation& cloth) noexcept;
   void join(ColliderSimulation& collider);
   void leave(ColliderSimulation& collider) noexcept;
 
@@ -124,20 +134,28 @@ class ClothStage {
   TaskSystem& tasks() { return tasks_; }
   Spaces& spaces() { return spaces_; }
   // That of the members of its space, or zeros if the cloth is none.
-  [[nodiscard]] Pace pace_of(const ClothSimulation& cloth, double dt) const;
+  [[nodiscard]] Pace pace_of(const ClothSimulation& cloth, double dt);
 
   void step(double frame_time, int frames);
-  // Call it after any change to a cloth's state.
-  void publish();
   // The solvers' own state. Before restoring, all bodies have their old seats and order.
   void keep(backend::Archive& archive);
 
  private:
+  // A cloth's space, its group's number and its slot.
+  using Rank = std::tuple<int, std::uint64_t, int>;
+
+  struct KnownPace {
+    double dt = 0;
+    Pace pace;
+  };
+
   Group& add_group(Family& family, int slots);
   Group& expected_group(Family& family);
   Group& group_with_room(const Recipe& rough, Family& family);
   [[nodiscard]] bool is_member(const ClothSimulation& cloth) const;
+  void list_obstacles();
   void list_members();
+  void begin_frame(Group& group, double dt);
 
   backend::Engine& engine_;
   TaskSystem& tasks_;
@@ -147,13 +165,23 @@ class ClothStage {
   std::size_t coming_cloths_ = 0;
   // In the order of joining, which unlike the families' does not depend on addresses.
   std::vector<Group*> groups_;
+  std::uint64_t groups_made_ = 0;
+  std::map<Rank, Group*> ranks_;  // of all cloths
+  std::map<int, KnownPace>
+      paces_;  // by space, so that reports on a crowd do not each go through it
   std::vector<ColliderSimulation*> colliders_;
   std::vector<physics::Collider<float>> moving_;
   std::vector<ContactStage::Obstacle> meshes_;  // all the mesh colliders, and those that are solid
   std::vector<ContactStage::Obstacle> obstacles_;
+  bool all_meet_ = false;  // there are obstacles
   std::vector<ContactStage::Member> members_;
+  bool listed_ = false;  // members_ is up to date
   Spaces spaces_;
 };
+
+inline bool wants_guide(const ClothDef& def) {
+  return def.max_distance || def.backstop;
+}
 
 // The mesh's vertices that any of the pin keys hold, in ascending order.
 std::vector<std::uint32_t> pins_of(const ClothDef& def);

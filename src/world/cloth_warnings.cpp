@@ -101,6 +101,10 @@ std::vector<std::string> cloth_warnings(const ClothDef& def, const prepare::Surf
     warnings.push_back("the detail mesh reaches " + roughly(around.detail_gap) +
                        " m from the cloth; it must have the same units, place and pose as mesh");
   }
+  if (around.stranded) {
+    warnings.push_back("the wearer's scale and pose would take the cloth more than " +
+                       format_number(max_magnitude) + " m away, so its pins stay where they are");
+  }
   const std::size_t before = warnings.size();
   for (const std::string& doubt :
        {def.mesh ? doubt_size("the cloth", surface.size, def.scale) : "", doubt_bodies(around)}) {

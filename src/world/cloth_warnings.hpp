@@ -16,6 +16,7 @@ struct Surroundings {
   const Collider* wearer = nullptr;  // if it is a mesh
   double wearer_gap = 0;             // where the two are nearest, m
   double detail_gap = 0;             // the farthest that a vertex of `detail` is from the cloth, m
+  bool stranded = false;             // it has been left behind by its wearer or its pins
 };
 
 // What a user should hear about a cloth.

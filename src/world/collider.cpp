@@ -56,16 +56,17 @@ Solid solid_around(const ColliderDef& def, const Box& box, const Affine& place) 
   return solid;
 }
 
-void put_in_world(const Collider::Stance& stance, std::span<Matrix> out) {
-  const Matrix place = stance.place.matrix();
-  for (std::size_t i = 0; i < out.size(); ++i) out[i] = product(place, stance.skin[i]);
+void check_scale(const Skeleton& skeleton, float scale) {
+  if (skeleton.bounds().reach() * scale <= max_magnitude) return;
+  reject("scale",
+         "takes the mesh more than " + format_number(max_magnitude) + " m from its origin");
 }
 
 }  // namespace
 
 Collider::Collider(ClothStage& stage, const ColliderDef& def)
     : ColliderSimulation(def), stage_(stage) {
-  if (def.shape == Shape::mesh) animator_.emplace(def);
+  if (def.shape == Shape::mesh) check_scale(animator_.emplace(def).skeleton(), def.scale);
   skin_to_.resize(now().skin.size());
   reset();
   mark_dressing_place();
@@ -83,6 +84,7 @@ void Collider::reset() {
 
 void Collider::update(const BodyDef& changed) {
   const auto& to = std::get<ColliderDef>(changed);
+  if (animator_) check_scale(animator_->skeleton(), to.scale);
   const bool same_shape = to.shape == def().shape;
   const bool same_scale = to.scale == def().scale;
   const bool same_clip = to.clip == def().clip && to.clip_start == def().clip_start;
@@ -197,6 +199,17 @@ Point Collider::middle() const {
 Pose Collider::destination() const {
   const Pose defined = pose_of(def(), frame_, middle());
   return {defined.center + travelled_.center, travelled_.rotation * defined.rotation};
+}
+
+// A pose that would take the mesh out of float32's reach gives way to the bind pose.
+void Collider::put_in_world(const Stance& stance, std::span<Matrix> out) const {
+  const Matrix place = stance.place.matrix();
+  for (std::size_t i = 0; i < out.size(); ++i) out[i] = product(place, stance.skin[i]);
+  if (!animator_) return;
+  const Skeleton& skeleton = animator_->skeleton();
+  if (!surely_near(skeleton.bounds().reach(), stance.skin, stance.place) &&
+      skeleton.bounds(out).reach() > max_magnitude)
+    std::ranges::fill(out, place);
 }
 
 void Collider::move_to(const Pose& pose) {

@@ -70,6 +70,7 @@ class Collider final : public ColliderSimulation {
  private:
   [[nodiscard]] Point middle() const;
   [[nodiscard]] Pose destination() const;
+  void put_in_world(const Stance& stance, std::span<Matrix> out) const;
   void move_to(const Pose& pose);
   void mark_dressing_place();
   void stand();

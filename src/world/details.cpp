@@ -40,11 +40,9 @@ const std::vector<Detail::Source>& Detail::sources() {
 
 std::shared_ptr<Detail> Details::of(const ClothDef& def, const prepare::Surface& coarse) {
   if (!def.detail) return nullptr;
-  std::erase_if(made_, [](const auto& made) { return made.second.expired(); });
-  std::weak_ptr<Detail>& made = made_[{def.detail.get(), &coarse}];
-  std::shared_ptr<Detail> detail = made.lock();
-  if (!detail) made = detail = std::make_shared<Detail>(engine_, def, coarse);
-  return detail;
+  const std::pair key(def.detail.get(), &coarse);
+  if (auto detail = made_.find(key, [](const Detail&) { return true; })) return detail;
+  return made_.add(key, std::make_unique<Detail>(engine_, def, coarse));
 }
 
 }  // namespace billow::world

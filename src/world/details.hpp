@@ -1,13 +1,13 @@
 // The fine meshes of a world's cloths, which like cloths share.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <vector>
 
 #include "backend/solver.hpp"
 #include "prepare/cloth.hpp"
 #include "prepare/detail.hpp"
+#include "world/registry.hpp"
 
 namespace billow::world {
 
@@ -47,7 +47,7 @@ class Details {
 
  private:
   backend::Engine& engine_;
-  std::map<std::pair<const Mesh*, const prepare::Surface*>, std::weak_ptr<Detail>> made_;
+  Registry<std::pair<const Mesh*, const prepare::Surface*>, Detail> made_;
 };
 
 }  // namespace billow::world

@@ -1,9 +1,9 @@
 #include "world/dressing.hpp"
 
-#include <utility>
-
 #include "billow/error.hpp"
-#include "billow/world.hpp"
+#include "billow/parameters.hpp"
+#include "cpu/engine.hpp"
+#include "world/cloth.hpp"
 #include "world/meshes.hpp"
 
 namespace billow::world {
@@ -13,20 +13,18 @@ namespace {
 constexpr double torn_stretch = 1.5;
 constexpr double torn_share = 0.005;  // of the edges
 
-constexpr double dressing_time = 0.5;  // s
-// At 60 Hz. The cloth need only stay whole, so that the start is quick.
+// The wearer moves in the first half of the frames, and the cloth comes to rest in the second.
+constexpr int dressing_frames = 30;
+constexpr double dressing_frame = 1.0 / 60;  // s
+// The cloth need only stay whole, so that the start is quick.
 constexpr int most_substeps = 12;
-
-std::uint32_t vertex_in(const prepare::Surface& surface, std::size_t row) {
-  return surface.outputs[row] & ~prepare::reversed_bit;
-}
 
 // The cloth as it lies on a wearer that has its scale, and is neither turned nor moved.
 ClothDef unposed(const ClothDef& def, const prepare::Surface& surface, const Harness& harness,
                  double scale) {
   Mesh mesh = *simulated_mesh(def);
   for (std::size_t row = 0; row < surface.outputs.size(); ++row) {
-    std::ranges::copy(to_float3(harness.unposed(vertex_in(surface, row)) * scale),
+    std::ranges::copy(to_float3(harness.unposed(surface.vertex_in(row)) * scale),
                       &mesh.positions[3 * row]);
   }
   const std::vector<std::uint32_t> pins = pins_of(def);
@@ -42,28 +40,30 @@ ClothDef unposed(const ClothDef& def, const prepare::Surface& surface, const Har
   return plain;
 }
 
-std::vector<Point> lead_into_pose(const ClothDef& def, const prepare::Cloth& cloth,
-                                  const Harness& harness, const ColliderDef& wearer,
-                                  TaskSystem& tasks) {
-  const prepare::Surface& surface = cloth.surface;
-  const std::array<BodyDef, 2> bodies{unposed(def, surface, harness, wearer.scale),
-                                      ColliderDef{.shape = Shape::mesh,
-                                                  .mesh = wearer.mesh,
-                                                  .name = def.worn_by,
-                                                  .solid = wearer.solid,
-                                                  .scale = wearer.scale,
-                                                  .friction = wearer.friction}};
-  World room(bodies, {.backend = Backend::cpu, .tasks = {std::shared_ptr<void>(), &tasks}});
-  room.pose(room.bodies()[1], harness.skin());
-  room.settle(dressing_time);
-  const std::vector<float> xyz = room.positions(room.bodies()[0]);
-  std::vector<Point> positions(surface.vertex_count());
-  for (std::size_t row = 0; row < surface.outputs.size(); ++row) {
-    const Point p{xyz[3 * row], xyz[3 * row + 1], xyz[3 * row + 2]};
-    positions[vertex_in(surface, row)] = harness.place()(p * (1 / double{wearer.scale}));
-  }
-  for (const std::uint32_t pin : cloth.pins) positions[pin] = harness.position(pin);
-  return positions;
+// The rows of the cloth's mesh, once the wearer has come to this pose.
+std::vector<float> lead_into_pose(const ClothDef& def, const ColliderDef& wearer,
+                                  std::span<const Matrix> pose, TaskSystem& tasks) {
+  billow::validate(def);
+  const auto engine = cpu::make_engine({std::shared_ptr<void>(), &tasks});
+  ClothStage stage(*engine, tasks);
+  Fittings fittings;
+  Details details(*engine);
+  Collider body(stage, {.shape = Shape::mesh,
+                        .mesh = wearer.mesh,
+                        .solid = wearer.solid,
+                        .scale = wearer.scale,
+                        .friction = wearer.friction});
+  Cloth cloth(stage, fittings, details, def);
+  body.pose(pose);
+  body.begin_settling(dressing_frames * dressing_frame / 2);
+  cloth.set_settling(dressing_frames * dressing_frame);
+  cloth.wear(&body);
+  // One that starts torn even here would be sent from one stage to the next.
+  cloth.forgo_dressing();
+  stage.step(dressing_frame, dressing_frames);
+  std::vector<float> xyz(def.mesh->positions.size());
+  cloth.read({0, xyz.size() / 3, 0, 3}, xyz.data());
+  return xyz;
 }
 
 }  // namespace
@@ -85,20 +85,23 @@ bool is_torn(const prepare::Surface& surface, std::span<const physics::Vec3<floa
 
 std::vector<Point> dress(const ClothDef& def, const prepare::Cloth& cloth, const Harness& harness,
                          const ColliderDef& wearer, TaskSystem& tasks) {
-  std::vector<Point> positions(cloth.surface.vertex_count());
-  for (std::uint32_t vertex = 0; vertex < positions.size(); ++vertex)
-    positions[vertex] = harness.position(vertex);
-  // A cloth that starts torn even in the room would be sent to one room after another.
-  static thread_local bool in_room = false;
-  if (std::exchange(in_room, true)) return positions;
-  const std::shared_ptr<void> leave(nullptr, [](void*) { in_room = false; });
+  const prepare::Surface& surface = cloth.surface;
+  std::vector<float> xyz;
   try {
-    return lead_into_pose(def, cloth, harness, wearer, tasks);
+    xyz =
+        lead_into_pose(unposed(def, surface, harness, wearer.scale), wearer, harness.skin(), tasks);
   } catch (const Error& error) {
     // A pose or a size that no world accepts. The caller is midway through a frame, and must go on.
     if (error.kind() != ErrorKind::bad_input) throw;
-    return positions;
+    return {};
   }
+  std::vector<Point> positions(surface.vertex_count());
+  for (std::size_t row = 0; row < surface.outputs.size(); ++row) {
+    const Point p{xyz[3 * row], xyz[3 * row + 1], xyz[3 * row + 2]};
+    positions[surface.vertex_in(row)] = harness.place()(p * (1 / double{wearer.scale}));
+  }
+  for (const std::uint32_t pin : cloth.pins) positions[pin] = harness.position(pin);
+  return positions;
 }
 
 }  // namespace billow::world

@@ -15,7 +15,8 @@ namespace billow::world {
 bool is_torn(const prepare::Surface& surface, std::span<const physics::Vec3<float>> positions);
 
 // Where the prepared vertices come to lie in the world, if the wearer puts the cloth on in its bind
-// pose and moves to the harness's. It happens in a world of its own, so that nothing else feels it.
+// pose and moves to the harness's. It happens on a stage of its own, so that nothing else feels it.
+// Empty if that cannot be done.
 std::vector<Point> dress(const ClothDef& def, const prepare::Cloth& cloth, const Harness& harness,
                          const ColliderDef& wearer, TaskSystem& tasks);
 

@@ -12,14 +12,13 @@ namespace {
 
 using prepare::Guide;
 using prepare::GuidePoint;
-using prepare::reversed_bit;
 using prepare::Surface;
 
 constexpr float unlimited = 1e9F;  // m
 
 // Placements are float32, so like characters at different places differ by their rounding.
 bool is_alike(const Fitting& a, const Fitting& b) {
-  if (a.cloth != b.cloth || a.body != b.body || a.shape != b.shape || a.joint != b.joint ||
+  if (a.body != b.body || a.shape != b.shape || a.joint != b.joint ||
       a.max_distance != b.max_distance || a.distance_weights != b.distance_weights)
     return false;
   const double size = a.cloth->surface.size;
@@ -51,7 +50,7 @@ bool copy_own_skin(const Mesh& own, const Surface& surface, const Rig& rig, Guid
       if (match == by_name.end() && skin.weights[i] > 0) return false;
       skin.joints[i] = match == by_name.end() ? 0 : match->second;
     }
-    GuidePoint& point = guide[surface.outputs[vertex] & ~reversed_bit];
+    GuidePoint& point = guide[surface.vertex_in(vertex)];
     point.joints = skin.joints;
     point.weights = skin.weights;
   }
@@ -120,9 +119,9 @@ void set_normals(const Surface& surface, const Affine& onto, std::span<const Poi
 void set_distances(const Fitting& fitting, Guide& guide) {
   if (!fitting.max_distance) return;
   const std::span<const float> shares = fitting.distance_weights.values();
-  const std::span<const std::uint32_t> outputs = fitting.cloth->surface.outputs;
-  for (std::size_t vertex = 0; vertex < outputs.size(); ++vertex) {
-    float& distance = guide[outputs[vertex] & ~reversed_bit].distance;
+  const Surface& surface = fitting.cloth->surface;
+  for (std::size_t vertex = 0; vertex < surface.outputs.size(); ++vertex) {
+    float& distance = guide[surface.vertex_in(vertex)].distance;
     distance = std::min(distance, *fitting.max_distance * (shares.empty() ? 1 : shares[vertex]));
   }
 }
@@ -180,14 +179,10 @@ std::shared_ptr<const Fitting> Fittings::fit(const ClothDef& def, const prepare:
     wanted.shape = wearer->shape;
     wanted.joint = def.joint;
   }
-  std::erase_if(made_, [](const auto& made) { return made.expired(); });
-  for (const auto& made : made_) {
-    if (auto fitting = made.lock(); is_alike(*fitting, wanted)) return fitting;
-  }
+  const auto is_wanted = [&](const Fitting& made) { return is_alike(made, wanted); };
+  if (auto fitting = made_.find(&cloth, is_wanted)) return fitting;
   complete(wanted, def.mesh.get());
-  auto fitting = std::make_shared<const Fitting>(std::move(wanted));
-  made_.push_back(fitting);
-  return fitting;
+  return made_.add(&cloth, std::make_unique<const Fitting>(std::move(wanted)));
 }
 
 }  // namespace billow::world

@@ -3,11 +3,11 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "prepare/cloth.hpp"
 #include "prepare/guide.hpp"
 #include "world/affine.hpp"
+#include "world/registry.hpp"
 
 namespace billow::world {
 
@@ -36,7 +36,7 @@ class Fittings {
                                      const ColliderDef* wearer, const Affine& onto);
 
  private:
-  std::vector<std::weak_ptr<const Fitting>> made_;
+  Registry<const prepare::Cloth*, const Fitting> made_;
 };
 
 }  // namespace billow::world

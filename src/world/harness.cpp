@@ -25,6 +25,8 @@ void Harness::fit(Fittings& fittings, const ClothDef& def, const Collider& weare
   const Affine undress = wearer.dressing_place().inverse().value_or(Affine{});
   use(fittings.fit(def, cloth_, &wearer.def(), undress * dressed_), wearer.now().skin.size());
   undress_ = undress;
+  place_ = wearer.dressing_place();
+  std::ranges::fill(skin_, identity_matrix);
 }
 
 void Harness::use(std::shared_ptr<const Fitting> fitting, std::size_t joints) {
@@ -55,6 +57,7 @@ void Harness::keep(Ledger& ledger, Fittings& fittings, const ClothDef& def) {
 
 bool Harness::take(const Collider::Stance& stance) {
   if (stance.place == place_ && std::ranges::equal(stance.skin, skin_)) return false;
+  if (!accepts(pinned_, stance)) return false;
   place_ = stance.place;
   std::ranges::copy(stance.skin, skin_.begin());
   return true;
@@ -65,7 +68,25 @@ bool Harness::move_pins(const Float3& rotation, Point offset) {
   const Point center = dressed_(pins_center_);
   const Affine moved =
       Affine::carrying(center, center + offset, Rotation::from_degrees(rotation)) * dressed_;
-  return std::exchange(pinned_, moved) != moved;
+  if (moved == pinned_ || !accepts(moved, {place_, skin_})) return false;
+  pinned_ = moved;
+  return true;
+}
+
+bool Harness::accepts(const Affine& pinned, const Collider::Stance& stance) {
+  stranded_ = false;
+  if (!fitting_) return true;
+  const Affine unpose = undress_ * pinned;
+  const double radius =
+      prepare::length(unpose.origin) + prepare::length(unpose.x) * cloth_.surface.size;
+  if (surely_near(radius, stance.skin, stance.place)) return true;
+  for (std::size_t vertex = 0; vertex < fitting_->guide->size(); ++vertex) {
+    const prepare::GuidePoint& point = (*fitting_->guide)[vertex];
+    const Point p = stance.place(skinned(unpose(cloth_.surface.positions[vertex]),
+                                         {point.joints, point.weights}, stance.skin));
+    stranded_ |= prepare::length(p) > max_magnitude;
+  }
+  return !stranded_;
 }
 
 Point Harness::position(std::uint32_t vertex) const {

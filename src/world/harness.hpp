@@ -20,9 +20,12 @@ class Harness {
   }
   void keep(Ledger& ledger, Fittings& fittings, const ClothDef& def);
 
-  // Both tell whether anything has changed. The stance is copied, so the wearer may go away.
+  // Both tell whether anything has changed. The stance is copied, so the wearer may go away. A
+  // change that would take any vertex beyond max_magnitude is left out.
   bool take(const Collider::Stance& stance);
   bool move_pins(const Float3& rotation, Point offset);
+  // The last change was left out.
+  [[nodiscard]] bool is_stranded() const { return stranded_; }
 
   // In the wearer's own axes, before skinning.
   [[nodiscard]] Point unposed(std::uint32_t vertex) const {
@@ -46,6 +49,7 @@ class Harness {
 
  private:
   [[nodiscard]] Affine frame() const;
+  bool accepts(const Affine& pinned, const Collider::Stance& stance);
   void use(std::shared_ptr<const Fitting> fitting, std::size_t joints);
 
   std::optional<std::pair<Float3, Point>> pin_keys_;  // behind pinned_, if they are known
@@ -60,6 +64,7 @@ class Harness {
   Affine place_;
   Affine from_guide_;  // to the prepared surface
   std::vector<Matrix> guide_from_, guide_to_;
+  bool stranded_ = false;
 };
 
 }  // namespace billow::world

@@ -42,13 +42,16 @@ inline Influences influences_of(const Mesh& mesh, std::size_t vertex) {
 }
 
 inline Point skinned(Point p, const Influences& skin, std::span<const Matrix> matrices) {
-  // As a displacement, so that weights that miss 1 by a rounding do not scale the position.
-  Point moved = p;
+  Point sum{};
+  double left = 1;
   for (std::size_t i = 0; i < 4; ++i) {
-    if (skin.weights[i] == 0) continue;
-    moved = moved + (Affine::of(matrices[skin.joints[i]])(p) - p) * double{skin.weights[i]};
+    const double weight = skin.weights[i];
+    if (weight == 0) continue;
+    sum = prepare::add_joint(sum, rows_of<double>(matrices[skin.joints[i]]), p, weight);
+    left -= weight;
   }
-  return moved;
+  // Weights that miss 1 by a rounding must not scale the position.
+  return sum + p * left;
 }
 
 }  // namespace billow::world

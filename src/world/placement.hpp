@@ -17,6 +17,10 @@ inline Point to_point(const Float3& v) {
   return {v[0], v[1], v[2]};
 }
 
+inline Point point_of(physics::Vec3<float> v) {
+  return {v.x, v.y, v.z};
+}
+
 inline Float3 to_float3(Point p) {
   return {static_cast<float>(p.x), static_cast<float>(p.y), static_cast<float>(p.z)};
 }

@@ -18,10 +18,6 @@ using prepare::to_floats;
 // Half the thickness of a mesh collider, and the least of a cloth.
 constexpr float least_margin = 1e-4F;  // m
 
-Point point_of(physics::Vec3<float> v) {
-  return {v.x, v.y, v.z};
-}
-
 // `seconds` is the collider's frame, and `dt` the particles', which may be longer.
 backend::PoolSolid solid_of(physics::Collider<float> solid, double seconds, double dt,
                             std::uint32_t id) {
@@ -50,7 +46,7 @@ backend::PoolSolid solid_of(physics::Collider<float> solid, double seconds, doub
 std::vector<std::uint32_t> rows_of_vertices(const prepare::Surface& surface) {
   std::vector<std::uint32_t> rows(surface.vertex_count());
   for (std::uint32_t row = 0; row < surface.outputs.size(); ++row)
-    rows[surface.outputs[row] & ~prepare::reversed_bit] = row;
+    rows[surface.vertex_in(row)] = row;
   return rows;
 }
 
@@ -68,18 +64,20 @@ void PoolStage::connect(Simulation& simulation) {
   if (wanted == nullptr) return;
   const std::string& name = *wanted;
   const auto* force = std::get_if<ForceDef>(&simulation.definition());
-  bool found = false;
-  for (Pool* pool : pools_) {
-    if (!name.empty() && pool->def().name != name) continue;
-    found = true;
-    if (force == nullptr) {
-      pool->emitters.push_back(static_cast<Emitter*>(&simulation));
-      break;
+  const auto acts_on = [&](Pool& pool) {
+    if (force != nullptr) {
+      pool.forces.push_back(force);
+    } else {
+      pool.emitters.push_back(static_cast<Emitter*>(&simulation));
     }
-    pool->forces.push_back(force);
-  }
+  };
+  // An emitter feeds the first that it names, and a force acts on all.
+  const auto named = std::ranges::equal_range(names_, std::string_view(name), {}, &Name::first);
+  const std::size_t matches = name.empty() ? pools_.size() : named.size();
+  for (std::size_t i = 0; i < matches && (force != nullptr || i == 0); ++i)
+    acts_on(*pools_[name.empty() ? i : named[i].second]);
   auto& influence = static_cast<Influence&>(simulation);
-  if (!found && influence.found_by != name) stray_ = &influence;
+  if (matches == 0 && influence.found_by != name) stray_ = &influence;
 }
 
 void PoolStage::require_pools() const {
@@ -94,17 +92,20 @@ void PoolStage::require_pools() const {
              " in 3D or with a capacity");
 }
 
-bool PoolStage::link(std::span<const std::unique_ptr<Simulation>> simulations,
+void PoolStage::link(std::span<const std::unique_ptr<Simulation>> simulations,
                      std::span<const Body> bodies) {
   pools_.clear();
+  names_.clear();
   stray_ = nullptr;
   for (const auto& simulation : simulations) {
     const auto* particles = std::get_if<ParticlesDef>(&simulation->definition());
     if (particles == nullptr || !is_pool(*particles)) continue;
+    names_.emplace_back(particles->name, pools_.size());
     Pool* pool = pools_.emplace_back(static_cast<Pool*>(simulation.get()));
     pool->emitters.clear();
     pool->forces.clear();
   }
+  std::ranges::sort(names_);
   for (const auto& simulation : simulations) connect(*simulation);
   // A step that is refused must change nothing.
   for (std::size_t i = 0; stray_ == nullptr && i < simulations.size(); ++i) {
@@ -129,10 +130,10 @@ bool PoolStage::link(std::span<const std::unique_ptr<Simulation>> simulations,
     }
   }
   if (wanted_ != surfaces_) lay_out();
-  return !pools_.empty();
 }
 
 void PoolStage::fetch_hits() {
+  if (!std::exchange(unfetched_, false)) return;
   for (Pool* pool : pools_) pool->fetch_hits(true);
 }
 
@@ -174,7 +175,7 @@ void PoolStage::lay_out() {
                                    .triangles = triangles,
                                    .first_skinned = job.skinned,
                                    .skinned = vertices});
-    job.mesh_triangles += std::max(std::bit_ceil(triangles), backend::triangle_chunk);
+    job.mesh_triangles += std::max(std::bit_ceil(triangles), backend::least_surface_room);
     job.skinned += vertices;
     if (cloth != nullptr) {
       const ClothStage::Seat& seat = cloth->seat();
@@ -213,7 +214,7 @@ bool PoolStage::pose_surfaces() {
       physics::Affine<float>* kept = &scene_.layout.joints[std::size_t{2} * part.first_joint];
       for (std::size_t joint = 0; joint < motion.to.size(); ++joint) {
         for (const Matrix* matrix : {&motion.from[joint], &motion.to[joint]}) {
-          const physics::Affine<float> rows = rows_of(*matrix, {});
+          const physics::Affine<float> rows = rows_of(*matrix);
           if (std::exchange(*kept++, rows) != rows) part.moved = 1;
         }
       }
@@ -236,7 +237,12 @@ void PoolStage::prepare() {
 }
 
 void PoolStage::step(double frame_time, int frames) {
+  if (pools_.empty()) {
+    cloths_.step(frame_time, frames);
+    return;
+  }
   if (frame_time < shortest_substep) return;
+  unfetched_ = true;
   const double dt = std::min(frame_time, longest_particle_frame);
   if (solver_ && disturbed_) pose_surfaces();
   for (int frame = 0; frame < frames; ++frame) {
@@ -247,7 +253,8 @@ void PoolStage::step(double frame_time, int frames) {
       solids_.push_back(
           solid_of(collider->motion(), std::min(frame_time, longest_cloth_frame), dt, id));
     const bool still = !surfaces_move && std::ranges::none_of(solids_, &backend::PoolSolid::moves);
-    for (Pool* pool : pools_) pool->advance(dt, {solids_, solver_.get(), still});
+    const Obstacles obstacles{tree_.arrange(solids_, dt), solver_.get(), still};
+    for (Pool* pool : pools_) pool->advance(dt, obstacles);
   }
   for (Pool* pool : pools_) pool->fetch_hits(false);
 }

@@ -9,6 +9,7 @@
 #include "billow/world.hpp"
 #include "world/cloth_stage.hpp"
 #include "world/pool.hpp"
+#include "world/solid_tree.hpp"
 
 namespace billow::world {
 
@@ -19,8 +20,9 @@ class PoolStage {
  public:
   PoolStage(backend::Engine& engine, ClothStage& cloths) : engine_(engine), cloths_(cloths) {}
 
-  // Finds what acts on each pool, and is false without pools. Call it before the next three.
-  bool link(std::span<const std::unique_ptr<Simulation>> simulations, std::span<const Body> bodies);
+  // Finds what acts on each pool. After bodies have come, gone or changed, call it before the next
+  // three.
+  void link(std::span<const std::unique_ptr<Simulation>> simulations, std::span<const Body> bodies);
   // Throws if an emitter or a force has never had a pool.
   void require_pools() const;
   // Does now what the first frame would otherwise stop for.
@@ -49,6 +51,9 @@ class PoolStage {
     bool operator==(const Surface&) const = default;
   };
 
+  // A pool's name, and its place among the pools.
+  using Name = std::pair<std::string_view, std::size_t>;
+
   void connect(Simulation& simulation);
   void lay_out();
   // False if none has moved.
@@ -57,9 +62,11 @@ class PoolStage {
   backend::Engine& engine_;
   ClothStage& cloths_;
   std::vector<Pool*> pools_;
+  std::vector<Name> names_;           // in ascending order, while link() runs
   const Influence* stray_ = nullptr;  // one that has never had a pool
   std::vector<Solid> colliders_;
   std::vector<backend::PoolSolid> solids_;
+  SolidTree tree_;
   std::vector<Surface> wanted_;
   std::vector<Surface> surfaces_;  // that the scene was laid out for
   std::vector<Surface> parts_;     // the same in its order
@@ -67,6 +74,7 @@ class PoolStage {
   backend::SurfaceScene scene_;
   std::unique_ptr<backend::SurfaceSolver> solver_;
   bool disturbed_ = true;
+  bool unfetched_ = false;  // hits may be on the device
 };
 
 }  // namespace billow::world

@@ -44,11 +44,10 @@ void World::settle(double seconds, double frame_time, const std::function<bool()
   const double dt = std::clamp(frame_time, shortest_settling_frame, world::longest_cloth_frame);
   const int frames = std::max(static_cast<int>(std::lround(seconds / dt)), 1);
   set_settling(impl_->simulations, frames * dt);
-  impl_->wardrobe.refresh(impl_->simulations);
+  impl_->wardrobe.refresh_all();
   for (int frame = 0; frame < frames && !stop(); ++frame) impl_->stage->step(dt, 1);
   set_settling(impl_->simulations, 0);
-  impl_->pools->disturb();
-  impl_->publish_details();
+  impl_->catch_up_all(impl_->simulations);
 }
 
 }  // namespace billow

@@ -145,6 +145,11 @@ void check_value(const Parameter& parameter, const Value& value) {
   }
 }
 
+void check_size(std::string_view key, std::size_t size, std::size_t wanted) {
+  if (size != wanted)
+    reject(key, "must hold " + std::to_string(wanted) + " numbers, not " + std::to_string(size));
+}
+
 void check_frame_time(double frame_time) {
   if (!std::isfinite(frame_time) || frame_time < 0) {
     reject("frame_time", "must be zero or more seconds, not " + format_number(frame_time));

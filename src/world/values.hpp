@@ -22,6 +22,8 @@ void check_value(const Parameter& parameter, const Value& value);
 // Throws unless every number is finite and within max_magnitude.
 void check_rows(std::string_view key, std::span<const float> rows, int columns);
 void check_frame_time(double frame_time);
+// Of an array of numbers.
+void check_size(std::string_view key, std::size_t size, std::size_t wanted);
 
 // describe() fills in what a parameter's type implies. assign() takes a value that was checked.
 

@@ -1,83 +1,92 @@
 #include "world/wardrobe.hpp"
 
-#include <map>
-
 #include "billow/error.hpp"
 #include "world/values.hpp"
 
 namespace billow::world {
-namespace {
 
-using Wearers = std::multimap<std::string_view, const Collider*>;
-
-Wearers wearers_among(Simulations bodies) {
-  Wearers wearers;
-  for (const auto& body : bodies) {
-    const Collider* collider = as_collider(*body);
-    if (collider != nullptr && !collider->def().name.empty())
-      wearers.emplace(collider->def().name, collider);
-  }
-  return wearers;
+void Wardrobe::put_on(Cloth& cloth) {
+  const auto outfit = outfits_.find(cloth.def().worn_by);
+  if (outfit != outfits_.end()) cloth.wear(outfit->second.sole_wearer());
 }
 
-void wear(Cloth& cloth, const Wearers& wearers) {
-  const std::string& name = cloth.def().worn_by;
-  const std::size_t count = wearers.count(name);
-  cloth.wear(count == 1 ? wearers.find(name)->second : nullptr);
-  if (count > 1) {
-    reject("worn_by", '"' + name.substr(0, 80) + "\" is the name of " + std::to_string(count) +
-                          " colliders; give each its own");
+void Wardrobe::join(Simulation& body) {
+  if (Cloth* cloth = as_cloth(body); cloth != nullptr && !cloth->def().worn_by.empty()) {
+    outfits_[cloth->def().worn_by].cloths.push_back(cloth);
+    waiting_ = true;
   }
-  if (count == 1 || cloth.was_ever_worn()) return;
-  std::vector<std::string_view> names;
-  for (const auto& [known, collider] : wearers) names.push_back(known);
-  reject_name("worn_by", name, "the colliders' names", names);
+  if (const Collider* collider = as_collider(body)) rename(*collider, {});
 }
 
-}  // namespace
+void Wardrobe::leave(Simulation& body) noexcept {
+  if (const Cloth* cloth = as_cloth(body)) remove(cloth->def().worn_by, body);
+  if (const Collider* collider = as_collider(body)) remove(collider->def().name, body);
+}
 
-void Wardrobe::put_on(Cloth& cloth, Simulations bodies) {
-  if (cloth.def().worn_by.empty()) return;
-  waiting_ = true;
-  for (const auto& body : bodies) {
-    const Collider* collider = as_collider(*body);
-    if (collider != nullptr && collider->def().name == cloth.def().worn_by) {
-      cloth.wear(collider);
-      return;
+void Wardrobe::rename(const Collider& collider, const std::string& old_name) {
+  remove(old_name, collider);
+  if (!collider.def().name.empty()) outfits_[collider.def().name].wearers.push_back(&collider);
+}
+
+void Wardrobe::remove(const std::string& name, const Simulation& body) noexcept {
+  const auto found = outfits_.find(name);
+  if (found == outfits_.end()) return;
+  auto& [wearers, cloths] = found->second;
+  std::erase(wearers, &body);
+  std::erase(cloths, &body);
+  if (wearers.empty() && cloths.empty()) outfits_.erase(found);
+}
+
+void Wardrobe::refresh(const std::string& name) {
+  const auto found = outfits_.find(name);
+  if (found == outfits_.end()) return;
+  const Outfit& outfit = found->second;
+  waiting_ |= outfit.sole_wearer() == nullptr;
+  for (Cloth* cloth : outfit.cloths) {
+    try {
+      cloth->wear(outfit.sole_wearer());
+    } catch (const Error&) {
+      waiting_ = true;
     }
   }
 }
 
-void Wardrobe::refresh(Simulations bodies) {
-  dress(bodies, false);
+std::span<Cloth* const> Wardrobe::cloths_of(const std::string& name) const {
+  const auto found = outfits_.find(name);
+  return found != outfits_.end() ? found->second.cloths : std::span<Cloth* const>();
+}
+
+void Wardrobe::refresh_all() {
+  for (const auto& [name, outfit] : outfits_) refresh(name);
 }
 
 void Wardrobe::require_worn(Simulations bodies) {
-  if (waiting_) dress(bodies, true);
-}
-
-void Wardrobe::dress(Simulations bodies, bool strict) {
-  std::optional<Wearers> wearers;
-  waiting_ = true;  // in case of an exception
-  bool waiting = false;
-  for (std::size_t i = 0; i < bodies.size(); ++i) {
+  for (std::size_t i = 0; waiting_ && i < bodies.size(); ++i) {
     Cloth* cloth = as_cloth(*bodies[i]);
     if (cloth == nullptr || cloth->def().worn_by.empty()) continue;
     try {
-      if (!wearers) wearers = wearers_among(bodies);
-      // Wording an error for each of a crowd's cloths, each time a body is added, would be slow.
-      if (!strict && !wearers->contains(cloth->def().worn_by)) {
-        cloth->wear(nullptr);
-        waiting = true;
-      } else {
-        wear(*cloth, *wearers);
-      }
+      wear_or_refuse(*cloth);
     } catch (const Error& error) {
-      if (strict) throw Error(error.kind(), error.what(), error.key(), static_cast<int>(i));
-      waiting = true;
+      throw Error(error.kind(), error.what(), error.key(), static_cast<int>(i));
     }
   }
-  waiting_ = waiting;
+  waiting_ = false;
+}
+
+void Wardrobe::wear_or_refuse(Cloth& cloth) const {
+  const std::string& name = cloth.def().worn_by;
+  const Outfit& outfit = outfits_.at(name);
+  cloth.wear(outfit.sole_wearer());
+  if (outfit.wearers.size() > 1) {
+    reject("worn_by", '"' + name.substr(0, 80) + "\" is the name of " +
+                          std::to_string(outfit.wearers.size()) + " colliders; give each its own");
+  }
+  if (!outfit.wearers.empty() || cloth.was_ever_worn()) return;
+  std::vector<std::string_view> names;
+  for (const auto& [known, other] : outfits_) {
+    if (!other.wearers.empty()) names.emplace_back(known);
+  }
+  reject_name("worn_by", name, "the colliders' names", names);
 }
 
 }  // namespace billow::world

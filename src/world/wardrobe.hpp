@@ -1,8 +1,11 @@
 // Puts cloths on the colliders that they name.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "world/cloth.hpp"
 
@@ -22,19 +25,41 @@ inline Collider* as_collider(Simulation& body) {
 
 class Wardrobe {
  public:
-  // Dresses a new cloth if its wearer is among the bodies. Throws if it does not suit it.
-  void put_on(Cloth& cloth, Simulations bodies);
+  // Dresses a new cloth if its wearer has joined. Throws if it does not suit it.
+  void put_on(Cloth& cloth);
 
-  // Call it when a collider has come, gone, begun anew, jumped or changed its name. A cloth that
-  // cannot be worn may only be waiting for the next change, so that is no error yet.
-  void refresh(Simulations bodies);
-  // Now it is.
+  // These take bodies of any kind. Refresh a collider's name after either.
+  void join(Simulation& body);
+  void leave(Simulation& body) noexcept;
+  // Once the collider has its new name. Refresh both after it.
+  void rename(const Collider& collider, const std::string& old_name);
+
+  // Call it when a collider of this name has come, gone, begun anew or jumped. A cloth that cannot
+  // be worn may only be waiting for the next change, so that is no error yet.
+  void refresh(const std::string& name);
+  void refresh_all();
+  // Now it is. `bodies` are all that have joined.
   void require_worn(Simulations bodies);
 
- private:
-  void dress(Simulations bodies, bool strict);
+  // Those whose worn_by is this.
+  [[nodiscard]] std::span<Cloth* const> cloths_of(const std::string& name) const;
 
-  bool waiting_ = false;
+ private:
+  // The bodies that use one name.
+  struct Outfit {
+    std::vector<const Collider*> wearers;
+    std::vector<Cloth*> cloths;
+
+    [[nodiscard]] const Collider* sole_wearer() const {
+      return wearers.size() == 1 ? wearers[0] : nullptr;
+    }
+  };
+
+  void remove(const std::string& name, const Simulation& body) noexcept;
+  void wear_or_refuse(Cloth& cloth) const;
+
+  std::map<std::string, Outfit> outfits_;
+  bool waiting_ = false;  // a cloth may be unworn
 };
 
 }  // namespace billow::world

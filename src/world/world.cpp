@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <ranges>
 
 #include "billow/error.hpp"
 #include "cpu/engine.hpp"
@@ -30,6 +31,7 @@ std::atomic<std::uint64_t> last_body_id = 0;
 
 void World::Impl::use(Backend chosen) {
   pools.reset();
+  wardrobe = {};
   simulations.clear();
   bodies.clear();
   backend = chosen;
@@ -59,15 +61,15 @@ void World::Impl::add_all(std::span<const BodyDef> defs) {
     for_each_definition(defs, [&](const BodyDef& def) {
       simulations.push_back(make(def));
       bodies.push_back(new_body());
+      wardrobe.join(*simulations.back());
+      surveyed = false;
     });
     stage->expect({});
-    if (defs.size() == 1) {
-      catch_up_with(*simulations.back());
-    } else {
-      catch_up();
-    }
+    catch_up_all(std::span(simulations).last(defs.size()));
     // Bodies that come one by one would have a shader compiled for each step of the way.
-    if (defs.size() > 1 && pools->link(simulations, bodies)) pools->prepare();
+    if (defs.size() == 1) return;
+    survey();
+    pools->prepare();
   };
   if (backend == Backend::automatic && prefers_gpu(defs)) {
     try {
@@ -103,35 +105,44 @@ std::unique_ptr<world::Simulation> World::Impl::make(const BodyDef& def) {
       return std::make_unique<world::Collider>(*stage, *collider);
     auto cloth =
         std::make_unique<world::Cloth>(*stage, fittings, *details, std::get<ClothDef>(def));
-    wardrobe.put_on(*cloth, simulations);
+    wardrobe.put_on(*cloth);
     return cloth;
   });
 }
 
-void World::Impl::catch_up() {
-  wardrobe.refresh(simulations);
-  if (!stage) return;
-  pools->disturb();
-  stage->publish();
-  publish_details();
+void World::Impl::forget(world::Simulation& body) {
+  surveyed = false;
+  pools->forget(body);
+  wardrobe.leave(body);
+  if (const world::Collider* collider = world::as_collider(body))
+    catch_up_with_name(collider->def().name);
 }
 
-void World::Impl::catch_up_with(world::Simulation& body) {
-  if (world::as_collider(body) != nullptr) {
-    catch_up();
-    return;
-  }
-  pools->disturb();
-  stage->publish();
-  if (world::Cloth* cloth = world::as_cloth(body)) cloth->publish_detail();
-  engine->flush();
-}
-
-void World::Impl::publish_details() const {
+void World::Impl::survey() {
+  if (surveyed) return;
+  self_stepping.clear();
+  detailed.clear();
   for (const auto& simulation : simulations) {
-    if (world::Cloth* cloth = world::as_cloth(*simulation)) cloth->publish_detail();
+    const BodyDef& def = simulation->definition();
+    if (std::holds_alternative<ParticlesDef>(def) || std::holds_alternative<LatticeDef>(def))
+      self_stepping.push_back(simulation.get());
+    if (world::Cloth* cloth = world::as_cloth(*simulation); cloth && cloth->def().detail)
+      detailed.push_back(cloth);
   }
-  engine->flush();
+  pools->link(simulations, bodies);
+  surveyed = true;
+}
+
+void World::Impl::catch_up_with_name(const std::string& name) {
+  wardrobe.refresh(name);
+  for (world::Cloth* cloth : wardrobe.cloths_of(name)) catch_up(*cloth);
+}
+
+void World::Impl::publish(world::Simulation& body) const {
+  if (world::Cloth* cloth = world::as_cloth(body)) cloth->publish();
+  if (const world::Collider* collider = world::as_collider(body)) {
+    for (world::Cloth* cloth : wardrobe.cloths_of(collider->def().name)) cloth->publish();
+  }
 }
 
 std::string_view backend_name(Backend backend) {
@@ -150,7 +161,12 @@ World::World(std::span<const BodyDef> bodies, WorldOptions options)
     reject("threads", "must be from 0 to " + std::to_string(max_threads) + ", not " +
                           std::to_string(options.threads));
   }
-  for_each_definition(bodies, [](const BodyDef& def) { validate(def); });
+  // What like bodies share, such as a mesh with its clips, is checked once.
+  std::array<const BodyDef*, std::variant_size_v<BodyDef>> latest{};
+  for_each_definition(bodies, [&](const BodyDef& def) {
+    const BodyDef* valid = std::exchange(latest[def.index()], &def);
+    valid != nullptr ? validate_change(*valid, def) : validate(def);
+  });
   if (!options.tasks) options.tasks = cpu::make_thread_pool(options.threads);
   if (options.tasks->concurrency() < 1) reject("tasks", "must have a concurrency of at least 1");
   if (options.backend == Backend::gpu && !options.device) {
@@ -170,18 +186,20 @@ World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 
 Body World::add(const BodyDef& def) {
-  validate(def);
+  // A crowd comes a character at a time, and its meshes and clips need only one check.
+  auto recent = impl_->simulations | std::views::reverse | std::views::take(8);
+  const auto like = std::ranges::find(recent, def.index(),
+                                      [](const auto& body) { return body->definition().index(); });
+  like != recent.end() ? validate_change((*like)->definition(), def) : validate(def);
   impl_->add_all({&def, 1});
   return impl_->bodies.back();
 }
 
 void World::remove(Body body) {
   const auto index = static_cast<std::ptrdiff_t>(impl_->index_of(body));
-  const bool may_wear = world::as_collider(*impl_->simulations[index]) != nullptr;
-  impl_->pools->forget(*impl_->simulations[index]);
+  impl_->forget(*impl_->simulations[index]);
   impl_->simulations.erase(impl_->simulations.begin() + index);
   impl_->bodies.erase(impl_->bodies.begin() + index);
-  if (may_wear) impl_->wardrobe.refresh(impl_->simulations);
 }
 
 std::span<const Body> World::bodies() const {
@@ -197,17 +215,27 @@ void World::update(Body body, const BodyDef& def) {
   validate_change(simulation->definition(), def);
   if (world::needs_restart(simulation->definition(), def)) {
     std::unique_ptr<world::Simulation> made = impl_->make(def);
-    const bool may_wear = world::as_collider(*simulation) != nullptr;
-    impl_->pools->forget(*simulation);
+    impl_->forget(*simulation);
     simulation = std::move(made);
-    if (may_wear) impl_->wardrobe.refresh(impl_->simulations);
-    impl_->catch_up_with(*simulation);
+    impl_->wardrobe.join(*simulation);
+    impl_->catch_up(*simulation);
     return;
   }
-  const world::Collider* collider = world::as_collider(*simulation);
-  const bool renamed = collider && collider->def().name != std::get<ColliderDef>(def).name;
-  impl_->changing(collider, [&] { blaming_size(def, [&] { simulation->update(def); }); });
-  if (renamed) impl_->catch_up();
+  world::Collider* collider = world::as_collider(*simulation);
+  std::optional<std::string> old_name;
+  if (collider && collider->def().name != std::get<ColliderDef>(def).name)
+    old_name = collider->def().name;
+  // Nothing that a survey finds can change in a cloth that goes on.
+  if (!std::holds_alternative<ClothDef>(def)) impl_->surveyed = false;
+  const auto change = [&] { blaming_size(def, [&] { simulation->update(def); }); };
+  if (!old_name) {
+    impl_->changing(collider, change);
+    return;
+  }
+  change();
+  impl_->wardrobe.rename(*collider, *old_name);
+  impl_->catch_up_with_name(*old_name);
+  impl_->catch_up(*simulation);
 }
 
 void World::set(Body body, std::string_view name, const Value& value) {
@@ -218,12 +246,12 @@ void World::set(Body body, std::string_view name, const Value& value) {
 
 void World::reset(Body body) {
   impl_->at(body).reset();
-  impl_->catch_up_with(impl_->at(body));
+  impl_->catch_up(impl_->at(body));
 }
 
 void World::reset() {
   for (const auto& simulation : impl_->simulations) simulation->reset();
-  impl_->catch_up();
+  impl_->catch_up_all(impl_->simulations);
 }
 
 void World::grab(Body body, std::size_t element, Float3 target) {
@@ -250,7 +278,7 @@ void World::teleport(Body body) {
   } else {
     impl_->as<world::Collider>(body, "a collider, a cloth or an emitter").teleport();
   }
-  impl_->catch_up_with(impl_->at(body));
+  impl_->catch_up(impl_->at(body));
 }
 
 void World::step(double frame_time, int frames) {
@@ -258,15 +286,12 @@ void World::step(double frame_time, int frames) {
   if (frames < 0) reject("frames", "must be zero or more, not " + std::to_string(frames));
   if (frame_time < shortest_frame || frames == 0 || !impl_->engine) return;
   impl_->wardrobe.require_worn(impl_->simulations);
-  const bool has_pools = impl_->pools->link(impl_->simulations, impl_->bodies);
+  impl_->survey();
   impl_->pools->require_pools();
-  for (const auto& simulation : impl_->simulations) simulation->step(frame_time, frames);
-  if (has_pools) {
-    impl_->pools->step(frame_time, frames);
-  } else {
-    impl_->stage->step(frame_time, frames);
-  }
-  impl_->publish_details();
+  for (world::Simulation* simulation : impl_->self_stepping) simulation->step(frame_time, frames);
+  impl_->pools->step(frame_time, frames);
+  for (world::Cloth* cloth : impl_->detailed) cloth->publish();
+  impl_->engine->flush();
 }
 
 void World::finish() {
@@ -299,10 +324,7 @@ void World::request(Body body, const Slice& slice, std::span<float> out) {
     reject("slice", "must lie within the body's " + std::to_string(elements) + " elements and " +
                         std::to_string(columns) + " columns");
   }
-  if (out.size() != slice.count * slice.columns) {
-    reject("out", "must hold " + std::to_string(slice.count * slice.columns) + " numbers, not " +
-                      std::to_string(out.size()));
-  }
+  world::check_size("out", out.size(), slice.count * slice.columns);
   simulation.read(slice, out.data());
 }
 
@@ -341,7 +363,7 @@ void World::write(Body body, std::size_t first, std::span<const float> rows) {
     reject("rows", "must lie within the body's " + std::to_string(elements) + " elements");
   }
   simulation.write(first, rows);
-  impl_->catch_up_with(simulation);
+  impl_->catch_up(simulation);
 }
 
 ClothReport World::report(Body cloth, double frame_time) const {

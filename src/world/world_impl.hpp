@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <span>
 #include <vector>
@@ -28,6 +29,10 @@ struct World::Impl {
   // Side by side, in ascending order of id.
   std::vector<Body> bodies;
   std::vector<std::unique_ptr<world::Simulation>> simulations;
+  // What frames need to know of the bodies, so that they need not visit each.
+  bool surveyed = false;
+  std::vector<world::Simulation*> self_stepping;
+  std::vector<world::Cloth*> detailed;
   // Kept between the calls for many cloths, so that those allocate nothing.
   std::vector<world::Cloth*> batch;
   std::vector<DevicePart> batch_parts;
@@ -44,12 +49,28 @@ struct World::Impl {
   // Adds definitions that have been validated.
   void add_all(std::span<const BodyDef> defs);
   [[nodiscard]] std::unique_ptr<world::Simulation> make(const BodyDef& def);
-  // After bodies have come, gone, begun anew or jumped.
-  void catch_up();
-  // The same after a change to one body. Only a collider makes it go through the others.
-  void catch_up_with(world::Simulation& body);
-  // After the stage has published.
-  void publish_details() const;
+  // Before a body goes.
+  void forget(world::Simulation& body);
+  void survey();
+
+  // After these bodies have come, begun anew or jumped. Only what they wear is visited besides.
+  template <class Pointers>
+  void catch_up_all(Pointers&& changed) {
+    if (!engine) return;
+    // Like cloths are published together, so all are put in place first.
+    for (const auto& body : changed) {
+      if (const world::Collider* collider = world::as_collider(*body))
+        wardrobe.refresh(collider->def().name);
+    }
+    for (const auto& body : changed) publish(*body);
+    pools->disturb();
+    engine->flush();
+  }
+  void catch_up(world::Simulation& body) { catch_up_all(std::array{&body}); }
+  // The same after a collider has given up this name, which may leave it to another.
+  void catch_up_with_name(const std::string& name);
+  // A cloth, or those that a collider wears.
+  void publish(world::Simulation& body) const;
 
   void save(world::Ledger& ledger) const;
   // Into a world without bodies, which is to replace `old`. `exact` may be null.
@@ -58,11 +79,11 @@ struct World::Impl {
 
   // Runs `change()`, which hosts do to many colliders in every frame, and catches up if need be.
   template <class Change>
-  void changing(const world::Collider* collider, Change change) {
+  void changing(world::Collider* collider, Change change) {
     const auto stamps = [&] { return collider ? collider->stamps() : world::Collider::Stamps{}; };
     const world::Collider::Stamps before = stamps();
     change();
-    if (stamps() != before) catch_up();
+    if (stamps() != before) catch_up(*collider);
   }
 
   [[nodiscard]] std::size_t index_of(Body body) const {

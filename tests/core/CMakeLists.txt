@@ -1,4 +1,5 @@
-billow_test(core cpu_test.cpp lattice_test.cpp particles_test.cpp shapes_test.cpp world_test.cpp)
+billow_test(core cpu_test.cpp crowds_test.cpp lattice_test.cpp particles_test.cpp shapes_test.cpp
+  world_test.cpp)
 target_link_libraries(test-core PRIVATE hwy::hwy)
 
 # Sanitizers have their own operator new.

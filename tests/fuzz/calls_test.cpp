@@ -272,6 +272,42 @@ TEST_CASE("found: fades that follow each other do not build up on a flattened jo
   CHECK(reach_of_cape(*post_mesh(), cape(), flatten) < 100);
 }
 
+TEST_CASE("found: scales that multiply past float32 leave a cloth behind, with a warning") {
+  ColliderDef giant = post("");
+  giant.scale = 1e6F;
+  ClothDef distant = cape();
+  distant.translate[1] = 1e6F;
+  Matrix far = identity_matrix;
+  far[12] = far[5] = -1e6F;
+  for (const std::vector<BodyDef>& defs :
+       {std::vector<BodyDef>{cape(), giant}, std::vector<BodyDef>{distant, post("")}}) {
+    World world(defs, {Backend::cpu, 1});
+    const Body cloth = world.bodies()[0];
+    world.step(frame_time);
+    world.pose(world.bodies()[1], std::array{far, far});
+    world.step(frame_time, 3);
+    CHECK(all_finite(state_of(world, cloth)));
+    CHECK(has(world.report(cloth).warnings.at(0), "pins stay where they are"));
+  }
+}
+
+TEST_CASE("found: a mesh that a scale and a pose would take past float32 keeps its bind pose") {
+  World world(std::vector<BodyDef>{ClothDef{.sheet_vertices = {4, 4}}}, {Backend::cpu, 1});
+  Mesh mesh = *post_mesh();
+  const Body giant =
+      world.add(ColliderDef{.shape = Shape::mesh, .mesh = post_mesh(), .scale = 1e6F});
+  Matrix far = identity_matrix;
+  far[0] = 1e9F;
+  world.pose(giant, std::array{far, far});
+  world.settle(0.02, 0.001);
+  CHECK(all_finite(state_of(world, world.bodies()[0])));
+  CHECK(world.matrices(giant)[0][0] == 1e6F);
+
+  mesh.positions[0] = 1e4F;
+  CHECK(rejected_key([&] { world.set(giant, "mesh", std::make_shared<const Mesh>(mesh)); }) ==
+        "scale");
+}
+
 #ifdef BILLOW_WEBGPU
 // Most trials compile shaders, so this runs only with --no-skip.
 TEST_CASE("calls on the GPU" * doctest::skip()) {

@@ -233,6 +233,39 @@ TEST_CASE("no particle ends inside any of many solids, some of which tumble") {
   }
 }
 
+TEST_CASE("among hundreds of solids, each drop hits the one below it") {
+  Random random(5);
+  constexpr int count = 300;
+  const auto place = [](int i) {
+    const int row = i / 17;
+    return Triple{i % 17 - 8.0, 0, row - 8.0};
+  };
+  ParticlesDef rain =
+      starting(count, [&](int i) { return Row{place(i) + Triple{0, 2, 0}, {0, -20, 0}}; });
+  rain.on_hit = OnHit::die;
+  rain.max_hits = count;
+  std::vector<BodyDef> defs{rain, ColliderDef{.point = {0, -9, 0}}};
+  for (int i = 0; i < count; ++i) {
+    defs.emplace_back(
+        ColliderDef{.shape = std::array{Shape::sphere, Shape::capsule, Shape::box}[i % 3],
+                    .size = {0.5F, 0.01F, 0.5F},
+                    .to = {0.3F, 0, 0},
+                    .radius = 0.05F,
+                    .rotate = {0, random.between(0, 360), 0},
+                    .translate = {float(place(i).x), random.between(-1, 1), float(place(i).z)},
+                    .velocity = {0, random.flip() ? 30.0F : 0, 0},
+                    .spin = {0, i % 6 == 2 ? 300.0F : 0, 0}});
+  }
+  for (const TestBackend& backend : backends()) {
+    World world = world_on(backend, defs);
+    run_for(world, 0.25);
+    const std::vector<ParticleHit> hits = all_hits(world);
+    CHECK(std::ranges::count_if(hits, [&](const ParticleHit& hit) {
+            return hit.body == world.bodies()[2 + hit.particle].id;
+          }) == count);
+  }
+}
+
 TEST_CASE("hits come without waiting, each once, and those beyond max_hits are counted") {
   for (const TestBackend& backend : backends()) {
     World world = world_on(

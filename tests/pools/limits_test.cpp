@@ -1,6 +1,8 @@
 // Threads, vector targets, the device's limits, memory and bad input.
 #include <hwy/targets.h>
 
+#include <fstream>
+
 #include "pools/rows.hpp"
 
 #ifdef BILLOW_WEBGPU
@@ -48,6 +50,35 @@ TEST_CASE("pools have the same bits at any thread count") {
   for (const int threads : {2, 7})
     CHECK((fountain({.backend = Backend::cpu, .threads = threads}) == wanted));
 }
+
+// Sanitizers keep a shadow of all that is allocated.
+#if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
+TEST_CASE("on the CPU, rows and hits that have never been used take no memory") {
+  const auto resident_pages = [] {
+    long size = 0;
+    long resident = 0;
+    std::ifstream("/proc/self/statm") >> size >> resident;
+    return resident;
+  };
+  const long before = resident_pages();
+  const ParticlesDef pool{.dimensions = 3, .capacity = 20'000'000, .max_hits = max_hit_events};
+  World world(std::vector<BodyDef>{pool, EmitterDef{.rate = 60}}, {Backend::cpu, 1});
+  world.step(frame_time, 10);
+  CHECK(world.census(world.bodies()[0]).alive == 10);
+  CHECK(resident_pages() - before < 10'000);
+  std::vector<float> last(8, 1);
+  world.read(world.bodies()[0], {19'999'999, 1, 0, 8}, last);
+  CHECK(last == std::vector<float>(8));
+}
+
+TEST_CASE("pools that could not all be filled are refused while they are still empty") {
+  World world({Backend::cpu, 1});
+  CHECK(fails_with(ErrorKind::out_of_memory, [&] {
+    for (int i = 0; i < 10'000; ++i)
+      world.add(ParticlesDef{.dimensions = 3, .capacity = 20'000'000});
+  }));
+}
+#endif
 
 TEST_CASE("a pool that starts with no particles in its box has room for births") {
   const std::vector<BodyDef> defs{

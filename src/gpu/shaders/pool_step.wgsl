@@ -182,7 +182,12 @@ fn first_touch(flight: Flight) -> Found {
   if ($ < SOLIDS) { meet_solid(&found, flight, $u, (u32(SOLID_KINDS) >> (2u * $u)) & 3u); }
   if (SOLIDS < 0) {
     for (var i = 0u; i < job.solids; i++) {
-      meet_solid(&found, flight, i, solids[i].kind);
+      let followers = solids[i].followers;
+      if (followers > 0u && !may_cross(flight, solids[i].low, solids[i].high, shared_step())) {
+        i += followers;
+      } else {
+        meet_solid(&found, flight, i, solids[i].kind);
+      }
     }
   }
   if (SURFACES == 1) {

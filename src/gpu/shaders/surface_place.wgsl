@@ -1,11 +1,13 @@
-// Places the faces of one cloth or mesh collider, with one invocation a face.
+// Places the faces of like cloths or mesh colliders, with one invocation a face.
 
-@group(0) @binding(0) var<uniform> job: SurfaceJob;
+@group(0) @binding(0) var<storage, read> jobs: array<SurfaceJob>;
 @group(0) @binding(1) var<storage, read_write> faces: array<Face>;
 @group(0) @binding(2) var<storage, read> triangles: array<vec4u>;
 // The heads of a cloth's rows, or the three rows of each joint at the start and at the end.
 @group(0) @binding(3) var<storage, read> records: array<vec4f>;
 @group(0) @binding(4) var<storage, read> skin: array<SkinVertex>;
+
+var<private> job: SurfaceJob;
 
 struct SkinVertex {
   rest: vec4f,
@@ -38,10 +40,13 @@ fn corners(triangle: vec4u, end: u32) -> Corners {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  let index = id.y * groups.x * WORKGROUP_SIZE + id.x;
-  if (index >= arrayLength(&triangles)) {
+  let invocation = id.y * groups.x * WORKGROUP_SIZE + id.x;
+  let part = invocation / arrayLength(&triangles);
+  if (part >= arrayLength(&jobs) || jobs[part].moved == 0u) {
     return;
   }
+  job = jobs[part];
+  let index = invocation % arrayLength(&triangles);
   var before = after_of(faces[job.first_face + index]);
   if (job.is_cloth == 0u) {
     before = corners(triangles[index], 0u);
