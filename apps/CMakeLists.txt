@@ -2,25 +2,29 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(indicators CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
-add_library(billow_commands OBJECT
+# These run for microseconds, and optimizing CLI11 and nlohmann_json would take longer than
+# compiling the rest of the program.
+set(unoptimized
   billow/arguments.cpp
   billow/cloths.cpp
   billow/console.cpp
-  billow/demo.cpp
   billow/info.cpp
+  billow/model_info.cpp)
+set_source_files_properties(${unoptimized} PROPERTIES COMPILE_OPTIONS -O0)
+
+# They come last, because the linker keeps the first copy of a template, such as std::format, for
+# the whole program.
+add_library(billow_commands OBJECT
+  billow/demo.cpp
   billow/main.cpp
-  billow/model_info.cpp
   billow/outputs.cpp
   billow/pools.cpp
   billow/progress.cpp
   billow/resuming.cpp
-  billow/run.cpp)
+  billow/run.cpp
+  ${unoptimized})
 target_link_libraries(billow_commands PUBLIC
   billow::io CLI11::CLI11 indicators::indicators nlohmann_json::nlohmann_json)
-# These run for microseconds, and optimizing CLI11 and nlohmann_json would take longer than
-# compiling the rest of the program.
-set_source_files_properties(billow/arguments.cpp billow/cloths.cpp billow/console.cpp billow/info.cpp
-  billow/model_info.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(billow billow/start_viewer.cpp)
 target_link_libraries(billow PRIVATE billow_commands)

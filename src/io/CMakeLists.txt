@@ -47,7 +47,6 @@ add_library(billow_io STATIC
   mesh/ply.cpp
   mesh/polygons.cpp
   npy.cpp
-  npy_header.cpp
   npy_sink.cpp
   numbering.cpp
   overrides.cpp
@@ -58,12 +57,14 @@ add_library(billow_io STATIC
   scene_cache.cpp
   scene_files.cpp
   scene_writer.cpp
-  toml.cpp)
+  toml.cpp
+  npy_header.cpp)
 add_library(billow::io ALIAS billow_io)
 target_link_libraries(billow_io PUBLIC billow_core
   PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson
     simdutf::simdutf tomlplusplus::tomlplusplus xtensor)
-# It parses a hundred bytes, and optimizing xtensor and <regex> takes many seconds.
+# It parses a hundred bytes, and optimizing xtensor and <regex> takes many seconds. It is listed
+# last, so that the linker keeps the optimized copies of the templates that others share with it.
 set_source_files_properties(npy_header.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # Each file in scenes/ is a built-in scene, under the file's name.
