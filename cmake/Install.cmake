@@ -62,7 +62,8 @@ file(GLOB io_headers ${headers}/io/*.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers} ${headers}/io)
 
 # The renderer shares the core's private headers, and needs no other library.
-billow_shared(billow_core PARTS core render HEADERS ${core_headers} ${headers}/render/renderer.hpp)
+billow_shared(billow_core PARTS core render
+  HEADERS ${core_headers} ${headers}/render/renderer.hpp ${headers}/render/viewpoint.hpp)
 target_compile_features(billow_core_shared INTERFACE cxx_std_20)
 billow_shared(billow PARTS c HEADERS ${headers}/billow.h)
 target_link_libraries(billow_shared PRIVATE billow_core_shared)
