@@ -1,27 +1,18 @@
 // billow info FILE
-#include <algorithm>
 #include <format>
 #include <nlohmann/json.hpp>
 
 #include "billow/io/mesh_file.hpp"
+#include "billow/view.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 
 namespace billow::app {
 namespace {
 
-Json size_of(const Mesh& mesh) {
-  Json size = Json::array();
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    float low = HUGE_VALF;
-    float high = -HUGE_VALF;
-    for (std::size_t i = axis; i < mesh.positions.size(); i += 3) {
-      low = std::min(low, mesh.positions[i]);
-      high = std::max(high, mesh.positions[i]);
-    }
-    size.push_back(Json::parse(std::format("{:.4g}", high - low)));
-  }
-  return size;
+// To four digits.
+Json rounded(Float3 point) {
+  return Json::parse(std::format("[{:.4g},{:.4g},{:.4g}]", point[0], point[1], point[2]));
 }
 
 // Names are quoted as in JSON, which keeps a file's control characters off the terminal.
@@ -34,6 +25,7 @@ std::string text_of(const Json& model) {
   std::string text = std::format("Mesh     {} vertices, {} triangles, {} x {} x {} units\n",
                                  model["vertices"].dump(), model["triangles"].dump(),
                                  size[0].dump(), size[1].dump(), size[2].dump());
+  text += std::format("Lies     from {} to {}\n", model["low"].dump(), model["high"].dump());
   const auto list = [&](std::string_view heading, const Json& items) {
     for (const Json& item : items) {
       text += std::format("{:8} {}\n", std::exchange(heading, ""),
@@ -53,9 +45,12 @@ std::string text_of(const Json& model) {
 void model_info(const std::string& name, bool json) {
   const io::MeshFile file(name);
   const Mesh& mesh = *file.mesh();
+  const auto [low, high] = bounds_of(mesh.positions);
   Json model{{"vertices", mesh.positions.size() / 3},
              {"triangles", mesh.triangles.size() / 3},
-             {"size", size_of(mesh)},
+             {"size", rounded({high[0] - low[0], high[1] - low[1], high[2] - low[2]})},
+             {"low", rounded(low)},
+             {"high", rounded(high)},
              {"parts", file.parts()},
              {"joints", Json::array()},
              {"clips", Json::array()}};

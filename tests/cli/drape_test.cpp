@@ -134,6 +134,8 @@ TEST_CASE("drape's options reach the scene") {
 
   const json model = json::parse(run_cleanly({"info", "hero.obj", "--json"}));
   CHECK(model["parts"] == json{"1", "Body", "Cape"});
+  CHECK(model["high"][1].get<double>() - model["low"][1].get<double>() ==
+        doctest::Approx(model["size"][1].get<double>()).epsilon(0.001));
   CHECK(run_cleanly({"info", "hero.obj"}).c_str() == Contains(R"("Cape")"));
 }
 

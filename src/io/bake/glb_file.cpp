@@ -151,8 +151,9 @@ void GlbFile::write(const Slot& slot, std::span<const float> rows, std::size_t f
                  std::as_bytes(rows));
   if (slot.bounds == 0) return;
   // A resumed run may write over longer numbers.
-  put(accessors_start_ + slot.bounds,
-      std::format("{:{}}", bounds_of(rows, slot.columns), bounds_width));
+  std::string bounds = bounds_of(rows, slot.columns);
+  bounds.resize(bounds_width, ' ');
+  put(accessors_start_ + slot.bounds, bounds);
 }
 
 // The JSON has the pose of frame 0, whose digits differ between devices, so the places of the
