@@ -37,6 +37,30 @@ std::string on_one_line(std::string_view message) {
   return line;
 }
 
+// A buffer that stayed mapped, after its receiver threw, would fail the next submission.
+struct Unmap {
+  void operator()(WGPUBuffer buffer) const { wgpuBufferUnmap(buffer); }
+};
+
+// Runs `call`, and gives the message of its first error of this kind. The device's own callback,
+// which may be a host's, never hears of that.
+template <class Call>
+std::optional<std::string> error_of(WGPUDevice device, WGPUErrorFilter filter, Call call) {
+  std::optional<std::string> error;
+  wgpuDevicePushErrorScope(device, filter);
+  call();
+  // wgpu-native answers before it returns.
+  wgpuDevicePopErrorScope(
+      device,
+      {nullptr, WGPUCallbackMode_AllowSpontaneous,
+       [](WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView text, void* out, void*) {
+         if (type != WGPUErrorType_NoError)
+           *static_cast<std::optional<std::string>*>(out) = to_string(text);
+       },
+       &error, nullptr});
+  return error;
+}
+
 // Higher is better; 0 is a software adapter.
 int rank(WGPUAdapterType type) {
   switch (type) {
@@ -150,6 +174,7 @@ void NativeDevice::start() {
   wgpuAdapterInfoFreeMembers(about);
   WGPULimits limits{};
   wgpuDeviceGetLimits(handle(), &limits);
+  largest_buffer_ = limits.maxBufferSize;
   info_.limits = {
       .binding_bytes = std::min<std::uint64_t>(
           {limits.maxStorageBufferBindingSize, limits.maxBufferSize, std::uint64_t{1} << 31}),
@@ -175,20 +200,24 @@ void NativeDevice::call_guarded(Call call) {
   check();
 }
 
+template <class Call>
+void NativeDevice::call_validated(Call call) {
+  check();
+  if (const auto error = error_of(handle(), WGPUErrorFilter_Validation, call))
+    fail("the GPU refused a command: " + *error);
+  check();
+}
+
 BILLOW_WGPU(Buffer) NativeDevice::allocate(std::uint64_t bytes, WGPUBufferUsage usage) {
   check();
   WGPUBufferDescriptor descriptor{};
   descriptor.usage = usage;
   descriptor.size = bytes;
-  wgpuDevicePushErrorScope(handle(), WGPUErrorFilter_OutOfMemory);
-  BILLOW_WGPU(Buffer) buffer(wgpuDeviceCreateBuffer(handle(), &descriptor));
-  bool full = false;
-  wgpuDevicePopErrorScope(
-      handle(), {nullptr, WGPUCallbackMode_AllowSpontaneous,
-                 [](WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView, void* out, void*) {
-                   *static_cast<bool*>(out) = type != WGPUErrorType_NoError;
-                 },
-                 &full, nullptr});
+  BILLOW_WGPU(Buffer) buffer;
+  // To WebGPU, a buffer past the limit is a mistake and not a want of memory.
+  const bool full = bytes > largest_buffer_ || error_of(handle(), WGPUErrorFilter_OutOfMemory, [&] {
+                      buffer.reset(wgpuDeviceCreateBuffer(handle(), &descriptor));
+                    });
   check();
   if (full) throw Error(ErrorKind::out_of_memory, "it does not fit in the memory of " + info_.name);
   return buffer;
@@ -219,14 +248,13 @@ PipelineId NativeDevice::pipeline(std::string_view wgsl) {
   }
   WGPUShaderSourceWGSL source{{nullptr, WGPUSType_ShaderSourceWGSL}, to_wgpu(wgsl)};
   const WGPUShaderModuleDescriptor module_descriptor{&source.chain, {}};
-  const BILLOW_WGPU(ShaderModule)
-      module(wgpuDeviceCreateShaderModule(handle(), &module_descriptor));
-  check();
+  BILLOW_WGPU(ShaderModule) module;
+  call_validated([&] { module.reset(wgpuDeviceCreateShaderModule(handle(), &module_descriptor)); });
   WGPUComputePipelineDescriptor descriptor{};
   descriptor.compute.module = module.get();
   descriptor.compute.entryPoint = to_wgpu("main");
-  pipelines_[++last_id_].reset(wgpuDeviceCreateComputePipeline(handle(), &descriptor));
-  check();
+  auto& made = pipelines_[++last_id_];
+  call_validated([&] { made.reset(wgpuDeviceCreateComputePipeline(handle(), &descriptor)); });
   pipeline_ids_.emplace(wgsl, last_id_);
   return last_id_;
 }
@@ -243,8 +271,8 @@ BindingsId NativeDevice::create_bindings(PipelineId pipeline, std::span<const Bi
       layout(wgpuComputePipelineGetBindGroupLayout(pipelines_.at(pipeline).get(), 0));
   const WGPUBindGroupDescriptor descriptor{
       nullptr, {}, layout.get(), entries.size(), entries.data()};
-  bindings_[++last_id_].reset(wgpuDeviceCreateBindGroup(handle(), &descriptor));
-  check();
+  auto& made = bindings_[++last_id_];
+  call_validated([&] { made.reset(wgpuDeviceCreateBindGroup(handle(), &descriptor)); });
   return last_id_;
 }
 
@@ -253,11 +281,11 @@ void NativeDevice::destroy_bindings(BindingsId bindings) noexcept {
 }
 
 void NativeDevice::write(BufferId buffer, std::uint64_t offset, std::span<const std::byte> bytes) {
-  check();
-  wgpuQueueWriteBuffer(queue(), this->buffer(buffer), offset, bytes.data(), bytes.size());
+  WGPUBuffer target = this->buffer(buffer);
+  call_validated(
+      [&] { wgpuQueueWriteBuffer(queue(), target, offset, bytes.data(), bytes.size()); });
   staged_bytes_ += bytes.size();
   if (staged_bytes_ > staging_budget) finish();
-  check();
 }
 
 void NativeDevice::submit(std::span<const Command> commands) {
@@ -292,7 +320,9 @@ void NativeDevice::submit(std::span<const Command> commands) {
 }
 
 void NativeDevice::submit(WGPUCommandEncoder encoder) {
-  const BILLOW_WGPU(CommandBuffer) commands(wgpuCommandEncoderFinish(encoder, nullptr));
+  BILLOW_WGPU(CommandBuffer) commands;
+  // An encoder keeps its errors until it is finished.
+  call_validated([&] { commands.reset(wgpuCommandEncoderFinish(encoder, nullptr)); });
   WGPUCommandBuffer raw = commands.get();
   WGPUSubmissionIndex index = 0;
   call_guarded([&] { index = wgpuQueueSubmitForIndex(queue(), 1, &raw); });
@@ -315,19 +345,31 @@ void NativeDevice::read(BufferId buffer, std::uint64_t offset, std::uint64_t byt
   wgpuCommandEncoderCopyBufferToBuffer(encoder.get(), this->buffer(buffer), offset, readback_.get(),
                                        0, bytes);
   submit(encoder.get());
-  wgpuBufferMapAsync(readback_.get(), WGPUMapMode_Read, 0, bytes,
-                     {nullptr, WGPUCallbackMode_AllowSpontaneous,
-                      [](WGPUMapAsyncStatus status, WGPUStringView message, void* self, void*) {
-                        if (status == WGPUMapAsyncStatus_Success) return;
-                        static_cast<NativeDevice*>(self)->fail("reading from the GPU failed: " +
-                                                               to_string(message));
-                      },
-                      this, nullptr});
+  map(readback_.get(), bytes, nullptr);
   poll(true);
+  hand_over(readback_.get(), bytes, receiver);
+}
+
+void NativeDevice::map(WGPUBuffer staging, std::uint64_t bytes, bool* mapped) {
+  wgpuBufferMapAsync(
+      staging, WGPUMapMode_Read, 0, bytes,
+      {nullptr, WGPUCallbackMode_AllowSpontaneous,
+       [](WGPUMapAsyncStatus status, WGPUStringView message, void* self, void* mapped) {
+         if (status != WGPUMapAsyncStatus_Success) {
+           static_cast<NativeDevice*>(self)->fail("reading from the GPU failed: " +
+                                                  to_string(message));
+         } else if (mapped != nullptr) {
+           *static_cast<bool*>(mapped) = true;
+         }
+       },
+       this, mapped});
+}
+
+void NativeDevice::hand_over(WGPUBuffer staging, std::size_t bytes, const Receiver& receiver) {
   const void* mapped = nullptr;
-  call_guarded([&] { mapped = wgpuBufferGetConstMappedRange(readback_.get(), 0, bytes); });
-  receiver({static_cast<const std::byte*>(mapped), static_cast<std::size_t>(bytes)});
-  wgpuBufferUnmap(readback_.get());
+  call_guarded([&] { mapped = wgpuBufferGetConstMappedRange(staging, 0, bytes); });
+  const std::unique_ptr<WGPUBufferImpl, Unmap> mapping(staging);
+  receiver({static_cast<const std::byte*>(mapped), bytes});
 }
 
 void NativeDevice::read_later(BufferId buffer, std::uint64_t bytes, Receiver receiver) {
@@ -348,13 +390,7 @@ void NativeDevice::read_later(BufferId buffer, std::uint64_t bytes, Receiver rec
   parcel->mapped = false;
   parcel->receiver = std::move(receiver);
   under_way_.splice(under_way_.end(), spare_parcels_, parcel);
-  // Only a lost device fails to map, and that is reported on its own.
-  wgpuBufferMapAsync(parcel->staging.get(), WGPUMapMode_Read, 0, bytes,
-                     {nullptr, WGPUCallbackMode_AllowSpontaneous,
-                      [](WGPUMapAsyncStatus status, WGPUStringView, void* mapped, void*) {
-                        *static_cast<bool*>(mapped) = status == WGPUMapAsyncStatus_Success;
-                      },
-                      &parcel->mapped, nullptr});
+  map(parcel->staging.get(), bytes, &parcel->mapped);
 }
 
 void NativeDevice::deliver() {
@@ -363,11 +399,8 @@ void NativeDevice::deliver() {
   while (!under_way_.empty() && under_way_.front().mapped) {
     Parcel& parcel = under_way_.front();
     spare_parcels_.splice(spare_parcels_.end(), under_way_, under_way_.begin());
-    const std::size_t bytes = wgpuBufferGetSize(parcel.staging.get());
-    const void* mapped = nullptr;
-    call_guarded([&] { mapped = wgpuBufferGetConstMappedRange(parcel.staging.get(), 0, bytes); });
-    std::exchange(parcel.receiver, nullptr)({static_cast<const std::byte*>(mapped), bytes});
-    wgpuBufferUnmap(parcel.staging.get());
+    WGPUBuffer staging = parcel.staging.get();
+    hand_over(staging, wgpuBufferGetSize(staging), std::exchange(parcel.receiver, nullptr));
   }
 }
 

@@ -84,7 +84,12 @@ class NativeDevice final : public Device {
   void fail(std::string_view message);
   template <class Call>
   void call_guarded(Call call);
+  template <class Call>
+  void call_validated(Call call);
   BILLOW_WGPU(Buffer) allocate(std::uint64_t bytes, WGPUBufferUsage usage);
+  // Sets `mapped`, unless that is null, in the poll that finds the buffer ready.
+  void map(WGPUBuffer staging, std::uint64_t bytes, bool* mapped);
+  void hand_over(WGPUBuffer staging, std::size_t bytes, const Receiver& receiver);
 
   GpuInfo info_;
   std::optional<std::string> failure_;
@@ -100,6 +105,7 @@ class NativeDevice final : public Device {
   std::list<Parcel> under_way_;
   std::list<Parcel> spare_parcels_;
   std::uint32_t last_id_ = 0;
+  std::uint64_t largest_buffer_ = 0;  // bytes
   std::uint64_t allocated_bytes_ = 0;
   std::uint64_t staged_bytes_ = 0;  // written since the last wait
   std::uint64_t submissions_ = 0;

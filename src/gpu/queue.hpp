@@ -91,13 +91,15 @@ inline Command dispatch_over(const GpuLimits& limits, PipelineId pipeline, Bindi
                              std::uint64_t invocations, std::uint32_t workgroup_size) {
   const auto groups =
       static_cast<std::uint32_t>((invocations + workgroup_size - 1) / workgroup_size);
-  const std::uint32_t down = 1 + (groups - 1) / limits.workgroups_per_dimension;
+  const std::uint32_t down = 1 + (std::max(groups, 1U) - 1) / limits.workgroups_per_dimension;
   return Command::dispatch(pipeline, bindings, (groups + down - 1) / down, down);
 }
 
 // An array that the host writes and shaders read, of which only the changes are uploaded.
 template <class T>
 class Table {
+  static_assert(sizeof(T) % 4 == 0, "WebGPU writes whole words");
+
  public:
   Table(Device& device, std::size_t size, BufferUse use = BufferUse::storage)
       : bytes_((size * sizeof(T) + 15) / 16 * 16),

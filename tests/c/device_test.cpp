@@ -4,6 +4,7 @@
 #include "calls.hpp"
 #include "gpu/native_device.hpp"
 #include "support/backends.hpp"
+#include "support/checks.hpp"
 
 namespace billow::test {
 namespace {
@@ -49,6 +50,38 @@ TEST_CASE("the host's device outlives a world that has reads under way") {
     OK(billow_hits(world, drops, &hits, &count));
   }
   CHECK(wgpuDevicePoll(own.get(), 1, nullptr) != 0);
+}
+
+TEST_CASE("on the host's device, a refusal is an error and never reaches the host's callback") {
+  // With no callback, wgpu-native would abort.
+  const auto device = gpu::NativeDevice::adopt(adapter(), make_device(8).get());
+  CHECK(fails_with(ErrorKind::out_of_memory, [&] {
+    device->create_buffer(std::uint64_t{1} << 60, gpu::BufferUse::storage);
+  }));
+  const BufferId buffer = device->create_buffer(16, gpu::BufferUse::storage);
+  SUBCASE("a shader") {
+    CHECK(fails_with(ErrorKind::device, [&] { device->pipeline("fn main( {"); }));
+  }
+  SUBCASE("a write") {
+    CHECK(fails_with(ErrorKind::device,
+                     [&] { device->write(buffer, 16, std::array<std::byte, 4>{}); }));
+  }
+  SUBCASE("a copy") {
+    const gpu::Command copy = gpu::Command::copy(buffer, 0, buffer, 32, 16);
+    CHECK(fails_with(ErrorKind::device, [&] { device->submit({&copy, 1}); }));
+  }
+  CHECK(fails_with(ErrorKind::device, [&] { device->finish(); }));
+}
+
+TEST_CASE("a device goes on after a receiver has thrown") {
+  const auto device = gpu::NativeDevice::adopt(adapter(), make_device(8).get());
+  const BufferId buffer = device->create_buffer(16, gpu::BufferUse::storage);
+  for (int round = 0; round < 2; ++round) {
+    const auto refuse = [](std::span<const std::byte>) { throw std::bad_alloc(); };
+    CHECK_THROWS_AS(device->read(buffer, 0, 16, refuse), std::bad_alloc);
+    device->read_later(buffer, 16, refuse);
+    CHECK_THROWS_AS(device->finish(), std::bad_alloc);
+  }
 }
 
 TEST_CASE("a device below WebGPU's default limits is refused by name") {
