@@ -24,7 +24,7 @@ declare -A allowed=(
   [apps]="$public|$own|\.\./billow/.*|$device|render/webgpu\.hpp"
   [python]="$public|$own"
   [examples]="$public|$own"
-  [web/engine]="$core|$own|$device|world/(affine|checksum|values|view_sprites)\.hpp"
+  [web/engine]="$core|$own|$device|gpu/shaders\.hpp|prepare/scalar\.hpp|world/(affine|checksum|values|view_sprites)\.hpp"
 )
 
 status=0

@@ -45,12 +45,12 @@ add_executable(billow
   engine/meshes.cpp
   engine/particle_exports.cpp
   engine/sprite_streams.cpp
+  engine/surface_streams.cpp
   engine/vertices.cpp
   engine/viewer_exports.cpp
   engine/world_exports.cpp)
 set_target_properties(billow PROPERTIES SUFFIX .wasm UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-billow_embed(billow billow::web::shaders engine/cloth_shading.wgsl engine/lattice_shading.wgsl
-  engine/sprite_streams.wgsl)
+billow_embed(billow billow::web::shaders engine/sprite_streams.wgsl engine/surface_streams.wgsl)
 target_link_libraries(billow PRIVATE billow_internal)
 target_link_options(billow PRIVATE --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH
   -sMAXIMUM_MEMORY=2GB -sINITIAL_HEAP=1MB -sSTACK_SIZE=1MB)
@@ -59,7 +59,7 @@ target_link_options(billow PRIVATE --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_G
 foreach(target billow billow_core)
   get_target_property(folder ${target} SOURCE_DIR)
   get_target_property(sources ${target} SOURCES)
-  list(FILTER sources INCLUDE REGEX "^cpu/|vertices\\.cpp|view_meshes\\.cpp|sprite")
+  list(FILTER sources INCLUDE REGEX "^cpu/|_streams|view_meshes|view_sprites")
   list(TRANSFORM sources PREPEND ${folder}/ REGEX "^[^/]")
   set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS -O3)
   # Not when linking too, which would have Emscripten build its libraries a second time.

@@ -1,4 +1,4 @@
-// A pool's vertex streams, from its state. sprite_streams.cpp does the same on the CPU.
+// A pool's vertex streams, from its state.
 @group(0) @binding(4) var<storage, read_write> places: array<vec4f>;
 @group(0) @binding(5) var<storage, read_write> trails: array<vec4f>;
 @group(0) @binding(6) var<storage, read_write> colours: array<vec4f>;

@@ -6,26 +6,15 @@
 //   cloth      x, y, z, speed | the normal, strain
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "billow/billow.hpp"
 #include "calls.hpp"
-#include "gpu/queue.hpp"
 #include "sprite_streams.hpp"
+#include "surface_streams.hpp"
 
 namespace billow::web {
-
-namespace shaders {
-extern const std::string_view cloth_shading;
-extern const std::string_view lattice_shading;
-}  // namespace shaders
-
-namespace {
-
-using Vertex = std::array<float, 4>;
 
 // Read as words by src/vertices.ts.
 struct Layout {
@@ -34,89 +23,6 @@ struct Layout {
   std::uint32_t revision = 0;  // changes with the count, the triangles or a stream's place
   Streams streams{};
 };
-
-struct ShadingJob {
-  std::array<std::uint32_t, 2> extent;  // a lattice's cols and rows; a cloth's offset and count
-  float lead;
-  bool operator==(const ShadingJob&) const = default;
-};
-
-// Fills a lattice's or a cloth's streams on the GPU.
-class ShadingPass {
- public:
-  ShadingPass(std::shared_ptr<gpu::Device> device, const DevicePart& part)
-      : part_(part),
-        queue_(std::move(device)),
-        pipeline_(queue_.device().pipeline(is_cloth() ? shaders::cloth_shading
-                                                      : shaders::lattice_shading)),
-        job_(queue_.device()) {
-    const std::uint64_t bytes = std::uint64_t{part.count} * sizeof(Vertex);
-    const std::uint64_t end = bytes + std::uint64_t{part.offset} * sizeof(Vertex);
-    for (gpu::Buffer& stream : streams_) stream = gpu::make_buffer(queue_.device(), bytes);
-    std::vector<gpu::Binding> bound{job_.binding(),
-                                    {part.head, end},
-                                    {part.tail, end / 2},
-                                    {streams_[0].id(), bytes},
-                                    {streams_[1].id(), bytes}};
-    if (is_cloth()) bound.push_back({part.surface, end});
-    bindings_ = gpu::Bindings(queue_.device(), queue_.device().create_bindings(pipeline_, bound));
-  }
-
-  [[nodiscard]] const DevicePart& part() const { return part_; }
-
-  Streams run(const ShadingJob& job) {
-    job_.set(queue_, job);
-    const auto [cols, rows] = job.extent;
-    const auto bindings = bindings_.id();
-    queue_.record(
-        is_cloth() ? gpu::dispatch_over(queue_.limits(), pipeline_, bindings, part_.count, 256)
-                   : gpu::Command::dispatch(pipeline_, bindings, (cols + 15) / 16, (rows + 7) / 8));
-    queue_.flush();
-    return {streams_[0].id(), streams_[1].id()};
-  }
-
- private:
-  [[nodiscard]] bool is_cloth() const { return part_.surface != 0; }
-
-  DevicePart part_;
-  gpu::Queue queue_;
-  gpu::PipelineId pipeline_;
-  gpu::Uniform<ShadingJob> job_;
-  std::array<gpu::Buffer, 2> streams_;
-  gpu::Bindings bindings_;
-};
-
-float length(float x, float y, float z) {
-  return std::sqrt(x * x + y * y + z * z);
-}
-
-// On entry `places` holds x, y, z, vx and `motions` z, vx, vy, vz.
-void place_vertices(std::size_t count, float lead, Vertex* places, const Vertex* motions) {
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto [z, vx, vy, vz] = motions[i];
-    const Vertex p = places[i];
-    places[i] = {p[0] - vx * lead, p[1] - vy * lead, z - vz * lead, length(vx, vy, vz)};
-  }
-}
-
-void shade_lattice(int cols, int rows, const Vertex* places, Vertex* normals) {
-  const auto between = [&](int from, int to) -> Float3 {
-    return {places[to][0] - places[from][0], places[to][1] - places[from][1],
-            places[to][2] - places[from][2]};
-  };
-  for (int y = 0, node = 0; y < rows; ++y) {
-    for (int x = 0; x < cols; ++x, ++node) {
-      const Float3 a = between(x > 0 ? node - 1 : node, x + 1 < cols ? node + 1 : node);
-      const Float3 b = between(y + 1 < rows ? node + cols : node, y > 0 ? node - cols : node);
-      const Float3 n{a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
-                     a[0] * b[1] - a[1] * b[0]};
-      const float size = length(n[0], n[1], n[2]);
-      normals[node] = size > 0 ? Vertex{n[0] / size, n[1] / size, n[2] / size} : Vertex{0, 0, 1};
-    }
-  }
-}
-
-}  // namespace
 
 class Vertices {
  public:
@@ -185,7 +91,10 @@ class Vertices {
     if (is_pool(def)) {
       layout.streams = sprites_.fill(world_, body_, lead);
     } else if (world_.backend() == Backend::cpu) {
-      read_stream(layout, 0, 0);
+      field_.resize(layout.count);
+      world_.read(body_, {0, field_.size(), 0, 4},
+                  {reinterpret_cast<float*>(field_.data()), 4 * field_.size()});
+      layout.streams[0] = reinterpret_cast<std::uintptr_t>(field_.data());
     } else {
       layout.streams[0] = layout.count > 0 ? world_.device_parts(body_)[0].head : 0;
     }
@@ -194,12 +103,7 @@ class Vertices {
   void fill(Layout& layout, const LatticeDef& def, float lead) {
     const auto cols = static_cast<std::uint32_t>(def.cols);
     const auto rows = static_cast<std::uint32_t>(def.rows);
-    if (world_.backend() == Backend::cpu) {
-      read_places(layout, lead);
-      shade_lattice(def.cols, def.rows, streams_[0].data(), streams_[1].data());
-    } else {
-      layout.streams = pass().run({{cols, rows}, lead});
-    }
+    layout.streams = surface_.fill(world_, body_, cols, lead);
     if (cols != cols_ || rows != rows_) ++layout.revision;
     cols_ = cols;
     rows_ = rows;
@@ -207,13 +111,7 @@ class Vertices {
   }
 
   void fill(Layout& layout, const ClothDef& def, float lead) {
-    if (world_.backend() == Backend::cpu) {
-      read_places(layout, lead);
-      read_stream(layout, 1, 6);
-    } else {
-      const auto offset = static_cast<std::uint32_t>(pass().part().offset);
-      layout.streams = pass().run({{offset, layout.count}, lead});
-    }
+    layout.streams = surface_.fill(world_, body_, 0, lead);
     const bool given = def.mesh || def.detail;
     const Int2 sheet = given ? Int2{} : def.sheet_vertices;
     if (sheet != sheet_ || (given && mesh_of(def) != mesh_)) {
@@ -224,37 +122,15 @@ class Vertices {
     layout.triangles = mesh_->triangles.size() / 3;
   }
 
-  ShadingPass& pass() {
-    const DevicePart& part = world_.device_parts(body_)[0];
-    if (!pass_ || pass_->part() != part)
-      pass_ = std::make_unique<ShadingPass>(world_.device(), part);
-    return *pass_;
-  }
-
-  // Fills the first stream, and uses the second as room to work in.
-  void read_places(Layout& layout, float lead) {
-    place_vertices(layout.count, lead, read_stream(layout, 0, 0), read_stream(layout, 1, 2));
-  }
-
-  // Copies four columns of the state table.
-  Vertex* read_stream(Layout& layout, int index, int first_column) {
-    std::vector<Vertex>& stream = streams_[index];
-    stream.resize(layout.count);
-    world_.read(body_, {0, stream.size(), first_column, 4},
-                {reinterpret_cast<float*>(stream.data()), 4 * stream.size()});
-    layout.streams[index] = reinterpret_cast<std::uintptr_t>(stream.data());
-    return stream.data();
-  }
-
   World& world_;
   Body body_;
   Layout layout_;
   std::uint32_t cols_ = 0;
   std::uint32_t rows_ = 0;
-  SharedMesh mesh_;  // a cloth's
-  Int2 sheet_{};     // its vertices, if it is a sheet
-  std::array<std::vector<Vertex>, 2> streams_;
-  std::unique_ptr<ShadingPass> pass_;
+  SharedMesh mesh_;            // a cloth's
+  Int2 sheet_{};               // its vertices, if it is a sheet
+  std::vector<Vertex> field_;  // 2D particles on the CPU
+  SurfaceStreams surface_;
   SpriteStreams sprites_;
 };
 
