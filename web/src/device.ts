@@ -46,6 +46,7 @@ export class Device {
   /** Given to each compute pass while a step is being timed. */
   timestamps: GPUComputePassTimestampWrites | undefined;
   #refusal = '';
+  #lastRead: Promise<void> | undefined;
   readonly #pending = new Set<Promise<unknown>>();
   readonly #submission: GPUCommandBuffer[] = [];
 
@@ -70,30 +71,33 @@ export class Device {
   /** Makes something, and records an error of the kind `filter` that the browser finds later. */
   watch<T>(filter: GPUErrorFilter, make: () => T): T {
     this.gpu.pushErrorScope(filter);
-    const made = make();
-    this.track(
-      this.gpu.popErrorScope().then((error) => {
-        if (error) throw new Error(error.message);
-      }),
-    );
-    return made;
+    try {
+      return make();
+    } finally {
+      this.track(this.gpu.popErrorScope());
+    }
   }
 
-  track(work: Promise<unknown>): void {
-    const tracked = work
-      .catch((error: unknown) => {
-        const { name, message } = error as Error;
-        // A loss aborts the reads in flight, and they can tell of it before `lost` does.
-        const event = name === 'AbortError' ? 'device was lost' : 'failed';
-        this.#refusal ||= `the GPU ${event}: ${message}`;
-      })
-      .finally(() => this.#pending.delete(tracked));
+  /** Has `settle` wait for work, which fails by rejecting or by giving a GPUError. */
+  track(work: Promise<GPUError | null> | Promise<void>): void {
+    const end = (error: unknown) => {
+      this.#pending.delete(tracked);
+      if (!error) return;
+      const { name, message } = error as Error;
+      // A loss aborts the reads in flight, and they can tell of it before `lost` does.
+      const event = name === 'AbortError' ? 'device was lost' : 'failed';
+      this.#refusal ||= `the GPU ${event}: ${message}`;
+    };
+    const tracked = work.then(end, end);
     this.#pending.add(tracked);
   }
 
+  /** An encoder keeps its errors until it is finished, so this sees those of all its commands. */
   submit(encoder: GPUCommandEncoder): void {
-    this.#submission[0] = encoder.finish();
-    this.gpu.queue.submit(this.#submission);
+    this.watch('validation', () => {
+      this.#submission[0] = encoder.finish();
+      this.gpu.queue.submit(this.#submission);
+    });
   }
 
   beginPass(encoder: GPUCommandEncoder): GPUComputePassEncoder {
@@ -104,24 +108,27 @@ export class Device {
     return encoder.beginComputePass({ timestampWrites });
   }
 
-  /** Calls `use` with a copy of the bytes, which lasts only for that call. */
-  async read<T>(
+  /** Calls `use` with a copy of the bytes, which lasts only for that call, after all earlier reads. */
+  read(
     from: GPUBuffer,
     offset: number,
     size: number,
-    use: (copy: ArrayBuffer) => T,
-  ): Promise<T> {
+    use: (copy: ArrayBuffer) => void,
+  ): Promise<void> {
     const usage = bufferUsage.mapRead | bufferUsage.copyDestination;
-    const staging = this.gpu.createBuffer({ size, usage });
+    const staging = this.watch('out-of-memory', () => this.gpu.createBuffer({ size, usage }));
     const encoder = this.gpu.createCommandEncoder();
     encoder.copyBufferToBuffer(from, offset, staging, 0, size);
     this.submit(encoder);
-    try {
-      await staging.mapAsync(mapModeRead);
-      return use(staging.getMappedRange());
-    } finally {
-      staging.destroy();
-    }
+    // WebGPU promises no order between the mappings of two buffers.
+    this.#lastRead = Promise.all([staging.mapAsync(mapModeRead), this.#lastRead])
+      .then(() => {
+        use(staging.getMappedRange());
+      })
+      .finally(() => {
+        staging.destroy();
+      });
+    return this.#lastRead;
   }
 }
 
@@ -158,7 +165,8 @@ export const deviceImports = {
 
   gpu_destroy_buffer(handle: number, id: number) {
     const { buffers } = devices.at(handle);
-    buffers.at(id).destroy();
+    // Not the buffer's own method, which three-bodies.ts takes away.
+    GPUBuffer.prototype.destroy.call(buffers.at(id));
     buffers.delete(id);
   },
 

@@ -1,6 +1,7 @@
 // Bodies as three.js objects. Their positions and normals are ordinary attributes, so any material,
 // light and shadow works with them.
 import {
+  Box3,
   BufferAttribute,
   BufferGeometry,
   InterleavedBuffer,
@@ -27,7 +28,7 @@ export interface Renderer {
 // All that is used of the inside of three.js: its device, and where it notes an attribute's buffer.
 interface GpuBackend {
   device?: GPUDevice;
-  get(data: InterleavedBuffer): { buffer?: Pick<GPUBuffer, 'destroy'> };
+  get(data: InterleavedBuffer): { buffer?: GPUBuffer };
 }
 
 const backendOfWorld = new WeakMap<World, GpuBackend>();
@@ -66,13 +67,15 @@ export function usesNodes(world: World): boolean {
 
 /** A stream of `Vertices` as three.js sees it. */
 class Stream extends InterleavedBuffer {
-  constructor(vertices: Vertices, index: number, instanced = false) {
-    super(new Float32Array(), 4);
+  constructor(body: Body, index: number, instanced = false) {
+    const none = new Float32Array();
+    super(none, 4);
+    const { vertices } = body;
     if (instanced) Object.assign(this, { isInstancedInterleavedBuffer: true, meshPerAttribute: 1 });
     this.count = vertices.count;
     // Asked for on each use, because views of WebAssembly's memory die when it grows.
     Object.defineProperty(this, 'array', {
-      get: () => vertices.array(index),
+      get: () => (body.removed ? none : vertices.array(index)),
       set: () => undefined,
     });
   }
@@ -114,8 +117,10 @@ const attributesOfKind: Partial<Record<Kind, StreamAttribute[]>> = {
 // A draw range that renderers skip. With zero they draw, and Chromium warns of it.
 const nothing = -1;
 
-// Stands in for a buffer of the engine while three.js destroys what it takes to be its own.
-const disowned = { destroy: () => undefined };
+// three.js destroys an attribute's buffer with its geometry or its renderer. This one is the engine's.
+function lend(buffer: GPUBuffer): GPUBuffer {
+  return Object.assign(buffer, { destroy: () => undefined });
+}
 
 /** The geometry of `BodyMesh` and `BodyPoints`. It follows the body through changes of size. */
 export class BodyGeometry extends BufferGeometry {
@@ -137,15 +142,9 @@ export class BodyGeometry extends BufferGeometry {
         backendOfWorld.get(body.world) ??
         reject('body', 'in a world from the createWorld of billow-physics/three', body);
     }
-    // The body goes where the physics takes it, so it is never culled.
-    this.boundingSphere = new Sphere(undefined, Infinity);
-    // Listeners run in the order they were added, so this one comes before the renderer's.
-    this.addEventListener('dispose', () => {
-      for (const stream of this.#streams) {
-        if (this.#backend) this.#backend.get(stream).buffer = disowned;
-      }
-      this.#layout = -1;
-    });
+    this.computeBoundingSphere();
+    // The renderer then forgets the buffers that it was lent.
+    this.addEventListener('dispose', () => (this.#layout = -1));
     this.update();
   }
 
@@ -153,7 +152,10 @@ export class BodyGeometry extends BufferGeometry {
   update(): void {
     const body = this.#body;
     if (body.removed) {
+      // Or the renderer might still want to upload streams that are gone.
+      if (this.drawRange.count !== nothing) this.dispose();
       this.setDrawRange(0, nothing);
+      this.boundingBox = null;
       return;
     }
     const { vertices } = body;
@@ -161,7 +163,21 @@ export class BodyGeometry extends BufferGeometry {
     if (vertices.revision !== this.#layout) this.#rebuild(vertices);
     if (this.#backend || this.#uploaded === vertices.version) return;
     this.#uploaded = vertices.version;
+    // Box3 and Raycaster would keep to the box that was found first.
+    this.boundingBox = null;
     for (const stream of this.#streams) stream.needsUpdate = true;
+  }
+
+  /** The body goes where the physics takes it, so its sphere is all of space. */
+  override computeBoundingSphere(): void {
+    this.boundingSphere = new Sphere(undefined, Infinity);
+  }
+
+  /** It is empty on WebGPU, where JavaScript has no positions, and for particles. */
+  override computeBoundingBox(): void {
+    const body = this.#body;
+    if (this.#backend || body.removed || body.kind === 'particles') this.boundingBox = new Box3();
+    else super.computeBoundingBox();
   }
 
   /** @internal */
@@ -174,6 +190,7 @@ export class BodyGeometry extends BufferGeometry {
     if (this.#body.kind === 'particles') return;
     const triangles = vertices.triangles();
     if (triangles.length === 0) this.setDrawRange(0, nothing);
+    if (triangles.length !== this.index?.count) this.clearGroups();
     this.setIndex(new BufferAttribute(triangles, 1));
     this.setAttribute('uv', new BufferAttribute(vertices.uvs(), 2));
   }
@@ -188,9 +205,9 @@ export class BodyGeometry extends BufferGeometry {
       if (count !== vertices.count) this.deleteAttribute(name);
     }
     for (const { name, stream: index, column, size, instanced } of this.streamAttributes()) {
-      const stream = (this.#streams[index] ??= new Stream(vertices, index, instanced));
+      const stream = (this.#streams[index] ??= new Stream(this.#body, index, instanced));
       const buffer = vertices.buffer(index);
-      if (buffer && this.#backend) this.#backend.get(stream).buffer = buffer;
+      if (buffer && this.#backend) this.#backend.get(stream).buffer = lend(buffer);
       this.setAttribute(name, new InterleavedBufferAttribute(stream, size, column));
     }
     this.rebuilt(vertices);

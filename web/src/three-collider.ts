@@ -1,5 +1,5 @@
 // Draws a collider.
-import { BufferAttribute, BufferGeometry, Mesh, type Material } from 'three';
+import { BufferAttribute, BufferGeometry, Mesh, Sphere, type Material } from 'three';
 
 import type { Body } from './body.js';
 import { locateSolid, shapes, solidMesh } from './cloth.js';
@@ -71,7 +71,11 @@ export class ColliderMesh extends Mesh {
     }
     if (this.#version === wordAt(layout, skin.version)) return;
     // A skin leaves the bounds that three.js has found for it.
-    if (!Number.isNaN(this.#version)) this.frustumCulled = false;
+    if (!Number.isNaN(this.#version)) {
+      this.frustumCulled = false;
+      this.geometry.boundingBox = null;
+      (this.geometry.boundingSphere ??= new Sphere()).radius = Infinity;
+    }
     this.#version = wordAt(layout, skin.version);
     this.#fill('position', wordAt(layout, skin.positions));
     this.#fill('normal', wordAt(layout, skin.normals));

@@ -10,7 +10,8 @@ export async function timeOnGpu(device: Device, queueWork: () => void): Promise<
   if (!gpu.features.has('timestamp-query')) {
     const start = performance.now();
     queueWork();
-    await gpu.queue.onSubmittedWorkDone();
+    device.track(gpu.queue.onSubmittedWorkDone());
+    await device.settle();
     return performance.now() - start;
   }
 

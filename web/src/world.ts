@@ -15,7 +15,7 @@ import { checked, loadEngine, loadGpuBackend, wasm } from './wasm.js';
 export const backends = ['auto', 'cpu', 'gpu'] as const;
 export type Backend = (typeof backends)[number];
 
-export const kindNames = Object.keys(kinds) as Kind[];
+const kindNames = Object.keys(kinds) as Kind[];
 
 export interface WorldOptions {
   /**
@@ -41,7 +41,10 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
   }
   await loadEngine(deviceImports);
   const found = backend === 'cpu' ? null : (given ?? (await openDevice()));
-  const gpu = found && canRunEngine(found) ? found : null;
+  // The engine would pass over a software adapter too, but only after its download.
+  const wanted = backend === 'gpu' || !found?.adapterInfo.isFallbackAdapter;
+  const gpu = found && wanted && canRunEngine(found) ? found : null;
+  if (found !== gpu && found !== given) found?.destroy();
   if (backend === 'gpu' && !gpu) {
     const cause = found ? "the device is below WebGPU's default limits" : 'there is no adapter';
     throw new BillowError('no_device', `backend "gpu" needs WebGPU, and ${cause}`, 'backend');
@@ -141,7 +144,12 @@ export class World {
     const step = () => {
       this.step(frameTime, frames);
     };
-    if (this.link && this.backend === 'gpu') return timeOnGpu(this.link, step);
+    const { link } = this;
+    if (link && this.device) {
+      const milliseconds = await timeOnGpu(link, step);
+      if (link.failure) throw new BillowError('device', link.failure);
+      return milliseconds;
+    }
     const start = performance.now();
     step();
     return performance.now() - start;

@@ -134,6 +134,26 @@ describe('with WebGPU', () => {
       assert.match(result.step, /^device: /);
     }));
 
+  test("a step that the GPU refuses is an error, and a page's own mistake is not", () =>
+    open(plain, { scripts: [spyOnGraphics], expected: /usage/i }, async (page) => {
+      const outcomes = await page.evaluate(async () => {
+        const world = await (await import('billow-physics')).createWorld({ backend: 'gpu' });
+        world.add('particles', { count: 1 });
+        const step = () =>
+          world.timeStep(1 / 60).then(
+            () => 'done',
+            ({ kind, message }) => `${kind}: ${message}`,
+          );
+        world.device.createBuffer({ size: 4, usage: 0 });
+        const first = await step();
+        for (const buffer of spy.buffers)
+          if (buffer.usage & GPUBufferUsage.STORAGE) buffer.destroy();
+        return [first, await step()];
+      });
+      assert.equal(outcomes[0], 'done');
+      assert.match(outcomes[1], /^device: the GPU failed: .*destroyed/);
+    }));
+
   test("E4: making and freeing bodies leaves the heap and the GPU's buffers level", () =>
     open(plain, { scripts: [spyOnGraphics] }, async (page) => {
       const { before, after } = await page.evaluate(churn, { dist: '/web/dist', backend: 'gpu' });

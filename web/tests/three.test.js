@@ -46,7 +46,7 @@ async function buildScene({ kind, backend }) {
     new Promise((resolve) => {
       requestAnimationFrame(() => resolve(renderer.render(scene, camera)));
     });
-  Object.assign(globalThis, { world, sheet, dust, mesh, render });
+  Object.assign(globalThis, { THREE, world, sheet, dust, mesh, render });
   await render();
   return world.backend;
 }
@@ -108,7 +108,20 @@ function testScene(open, name, { kind, backend, expected, scripts = [] }) {
         near(resized.sheet.bottom - resized.sheet.top, 160, 4);
         assert.equal(resized.dust.count, 0);
 
-        await page.evaluate(() => (world.dispose(), render()));
+        const found = await page.evaluate(() => ({
+          height: new THREE.Box3().setFromObject(mesh).getSize(new THREE.Vector3()).y,
+          hits: new THREE.Raycaster(new THREE.Vector3(0.03, 0.05, 5)).intersectObject(mesh).length,
+        }));
+        near(found.height, expected === 'gpu' ? 0 : 4, 0.1);
+        assert.equal(found.hits, expected === 'gpu' ? 0 : 1);
+
+        await page.evaluate(() => {
+          // This leaves an upload that is due, of streams that are then freed.
+          world.step(1 / 60);
+          mesh.geometry.update();
+          world.dispose();
+          return render();
+        });
         assert.equal((await survey(page)).sheet.count, 0);
       },
     ),
@@ -128,6 +141,22 @@ describe('with WebGPU', () => {
     backend: 'cpu',
     expected: 'cpu',
   });
+
+  test("a world on the user's device outlives its renderer", () =>
+    open('web/tests/pages/plain.html', {}, async (page) => {
+      const position = await page.evaluate(async () => {
+        const { PerspectiveCamera, WebGPURenderer } = await import('three/webgpu');
+        const { BodyPoints, createWorld } = await import('billow-physics/three');
+        const device = await (await import('billow-physics')).openDevice();
+        const renderer = new WebGPURenderer({ device });
+        const world = await createWorld(renderer);
+        const dust = world.add('particles', { start: [1, 2, 0, 0] });
+        renderer.render(new BodyPoints(dust), new PerspectiveCamera());
+        await renderer.dispose();
+        return [...(await dust.positions())];
+      });
+      assert.deepEqual(position, [1, 2]);
+    }));
 });
 
 describe('without WebGPU', () => {

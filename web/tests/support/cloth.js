@@ -40,12 +40,9 @@ export async function playShared(backend) {
   const streams = [];
   for (const stream of [0, 1]) {
     const buffer = last.vertices.buffer(stream);
-    const copy = (bytes) => [...new Float32Array(bytes)];
-    streams.push(
-      buffer
-        ? await world.link.read(buffer, 0, buffer.size, copy)
-        : [...last.vertices.array(stream)],
-    );
+    const keep = (numbers) => streams.push([...new Float32Array(numbers)]);
+    if (buffer) await world.link.read(buffer, 0, buffer.size, keep);
+    else keep(last.vertices.array(stream));
   }
   const read = await Promise.all([last.positions(), last.normals(), last.strains()]);
   world.dispose();
