@@ -1,11 +1,11 @@
 // Reads a user's geometries.
 import {
   BufferAttribute,
+  Mesh,
   Vector3,
   type BufferGeometry,
   type InterleavedBufferAttribute,
   type Matrix4,
-  type Mesh,
   type Object3D,
 } from 'three';
 
@@ -25,40 +25,61 @@ export function floatsOf(attribute: Attribute, size = attribute.itemSize): Float
   return numbers;
 }
 
-/** `object` and its visible descendants, where they are meshes other than Billow's own. */
-export function meshesIn(object: Object3D): Mesh[] {
-  const inside = object.children.filter(({ visible }) => visible).flatMap(meshesIn);
-  if (!('isMesh' in object) || 'isBillowMesh' in object) return inside;
-  if ('isInstancedMesh' in object || 'isBatchedMesh' in object) {
-    reject('object', 'free of instanced and batched meshes', object.name);
-  }
-  return [object as Mesh, ...inside];
+/** The first corner of the whole triangles that three.js would draw, and how many they have. */
+function cornersOf({ index, attributes, drawRange }: BufferGeometry): [number, number] {
+  const first = Math.max(drawRange.start, 0);
+  const all = (index ?? attributes.position)?.count ?? 0;
+  const count = Math.max(Math.min(all, drawRange.start + drawRange.count) - first, 0);
+  return [first, count - (count % 3)];
 }
 
-/** The triangles that three.js would draw, with `matrix` as their object's. */
-export function meshOf(geometry: BufferGeometry, matrix?: Matrix4): MeshData {
+/** `object` and its visible descendants, where they are meshes with triangles and not Billow's own. */
+export function meshesIn(object: Object3D): Mesh[] {
+  const inside = object.children.filter(({ visible }) => visible).flatMap(meshesIn);
+  // Thick lines are meshes only to the renderer.
+  if (!('isMesh' in object) || 'isBillowMesh' in object || 'isLineSegments2' in object) {
+    return inside;
+  }
+  const mesh = object as Mesh;
+  const instanced = 'isInstancedMesh' in object || 'isInstancedBufferGeometry' in mesh.geometry;
+  if (instanced || 'isBatchedMesh' in object) {
+    reject('object', 'free of instanced and batched meshes', object.name);
+  }
+  return cornersOf(mesh.geometry)[1] > 0 ? [mesh, ...inside] : inside;
+}
+
+/**
+ * The triangles that three.js would draw, before any skin. They are moved by `matrix`, and by the
+ * morph targets with these `influences`.
+ */
+export function meshOf(
+  geometry: BufferGeometry,
+  matrix?: Matrix4,
+  influences?: number[],
+): MeshData {
   if (!(geometry as BufferGeometry | undefined)?.isBufferGeometry) {
     reject('geometry', 'a BufferGeometry', geometry);
   }
-  const { index, drawRange } = geometry;
+  const { index } = geometry;
   const { position, uv } = geometry.attributes;
   if (!position || position.itemSize < 3) {
     reject('geometry.attributes.position', 'an attribute with x, y and z', position);
   }
-  const end = Math.min((index ?? position).count, drawRange.start + drawRange.count);
-  const triangles = new Uint32Array(Math.max(end - drawRange.start, 0)).map((_, corner) =>
-    index ? index.getX(drawRange.start + corner) : drawRange.start + corner,
-  );
-  const positions = floatsOf(position, 3);
-  if (matrix) {
-    const point = new Vector3();
-    for (let i = 0; i < positions.length; i += 3) {
-      point.fromArray(positions, i).applyMatrix4(matrix).toArray(positions, i);
-    }
-  }
+  const [first, corners] = cornersOf(geometry);
   // A mirror would turn the fronts into backs.
-  if (matrix && matrix.determinant() < 0) {
-    for (let i = 0; i < triangles.length; i += 3) triangles.subarray(i, i + 3).reverse();
+  const mirrored = matrix !== undefined && matrix.determinant() < 0;
+  const triangles = new Uint32Array(corners);
+  for (let i = 0; i < corners; ++i) {
+    const corner = first + (mirrored ? i + 2 - 2 * (i % 3) : i);
+    triangles[i] = index ? index.getX(corner) : corner;
+  }
+  const positions = new Float32Array(3 * position.count);
+  const point = new Vector3();
+  const morphed = Object.assign(new Mesh(geometry), { morphTargetInfluences: influences });
+  for (let i = 0; i < position.count; ++i) {
+    morphed.getVertexPosition(i, point);
+    if (matrix) point.applyMatrix4(matrix);
+    point.toArray(positions, 3 * i);
   }
   let uvs = uv && floatsOf(uv, 2);
   // The engine takes as many UVs as there are corners to be the corners' own.
@@ -81,7 +102,7 @@ export function copyLooks(from: BufferGeometry, to: BufferGeometry): void {
     to.setAttribute(name, copy);
   }
   for (const { start, count, materialIndex } of from.groups) {
-    const first = start - from.drawRange.start;
+    const first = start - cornersOf(from)[0];
     to.addGroup(Math.max(first, 0), Math.max(count + Math.min(first, 0), 0), materialIndex);
   }
 }

@@ -24,17 +24,37 @@ type Mover = Omit<Joint, 'offset'>;
 
 const scratch = new Matrix4();
 
-/** The same product as in SkinnedMesh.applyBoneTransform, where an attached mesh's place cancels. */
-function placeOf({ node, detached }: Mover, out: Matrix4): Matrix4 {
-  node.updateWorldMatrix(true, false);
-  out.copy(node.matrixWorld);
-  if (!detached) return out;
-  detached.mesh.updateWorldMatrix(true, false);
-  return out.premultiply(detached.unbind).premultiply(detached.mesh.matrixWorld);
+// The pass in which each node was last brought up to date. Bones share most of their ancestors.
+const updatedIn = new WeakMap<Object3D, number>();
+let passes = 0;
+
+function newPass(): number {
+  return (passes = (passes + 1) & 0x3fffffff);
 }
 
-function ancestorsOf({ parent }: Object3D): Object3D[] {
-  return parent ? [parent, ...ancestorsOf(parent)] : [];
+function worldMatrixOf(node: Object3D, pass: number): Matrix4 {
+  if (updatedIn.get(node) !== pass) {
+    updatedIn.set(node, pass);
+    if (node.parent) worldMatrixOf(node.parent, pass);
+    node.matrixWorldNeedsUpdate = true;
+    node.updateWorldMatrix(false, false);
+    // Its other children have yet to follow it, when the renderer updates the scene.
+    node.matrixWorldNeedsUpdate = true;
+  }
+  return node.matrixWorld;
+}
+
+/** The same product as in SkinnedMesh.applyBoneTransform, where an attached mesh's place cancels. */
+function placeOf({ node, detached }: Mover, out: Matrix4, pass = newPass()): Matrix4 {
+  out.copy(worldMatrixOf(node, pass));
+  if (!detached) return out;
+  return out.premultiply(detached.unbind).premultiply(worldMatrixOf(detached.mesh, pass));
+}
+
+function ancestorsOf(node: Object3D): Object3D[] {
+  const ancestors: Object3D[] = [];
+  node.traverseAncestors((each) => ancestors.push(each));
+  return ancestors;
 }
 
 // To within the rounding of inverse bind matrices that are stored as floats.
@@ -71,9 +91,10 @@ export class Skin {
     if (this.#matrices.length !== 16 * joints.length) {
       this.#matrices = new Float32Array(16 * joints.length);
     }
+    const pass = newPass();
     for (let i = 0; i < joints.length; ++i) {
       const joint = joints[i] as Joint;
-      placeOf(joint, scratch)
+      placeOf(joint, scratch, pass)
         .multiply(joint.offset)
         .toArray(this.#matrices, 16 * i);
     }
@@ -82,20 +103,19 @@ export class Skin {
 
   /** A mesh where it is now among the bones, with no skin. */
   shapeOf(mesh: Mesh): MeshData {
-    return isSkinned(mesh)
-      ? meshOf(mesh.geometry, this.#bind(mesh).rest)
-      : meshOf(mesh.geometry, this.#restOf({ node: mesh }));
+    const rest = isSkinned(mesh) ? this.#bind(mesh).rest : this.#restOf({ node: mesh });
+    return meshOf(mesh.geometry, rest, mesh.morphTargetInfluences);
   }
 
   /** A mesh that goes on moving as three.js moves it. */
   partOf(mesh: Mesh): Part {
     if (isSkinned(mesh)) {
       const { rest, joints, weights } = this.#bind(mesh);
-      return { ...meshOf(mesh.geometry, rest), joints, weights };
+      return { ...meshOf(mesh.geometry, rest, mesh.morphTargetInfluences), joints, weights };
     }
     const rest = this.#restOf({ node: mesh });
     const joint = this.#add({ node: mesh, offset: rest.clone().invert() });
-    const shape = meshOf(mesh.geometry, rest);
+    const shape = meshOf(mesh.geometry, rest, mesh.morphTargetInfluences);
     const numbers = (4 * shape.positions.length) / 3;
     return {
       ...shape,
@@ -110,7 +130,8 @@ export class Skin {
       reject('a SkinnedMesh', 'bound, with skinIndex and skinWeight attributes', mesh.name);
     }
     const [indices, weights] = [floatsOf(skinIndex, 4), floatsOf(skinWeight, 4)];
-    const weighted = new Set(indices.filter((_, i) => weights[i] !== 0));
+    const weighted = new Set<number>();
+    indices.forEach((index, i) => weights[i] && weighted.add(index));
     const detached =
       mesh.bindMode === DetachedBindMode
         ? { mesh, unbind: mesh.bindMatrix.clone().invert() }
@@ -174,19 +195,33 @@ export class Skin {
   }
 }
 
+function join<Joined extends Float32Array | Uint32Array>(
+  type: new (length: number) => Joined,
+  arrays: readonly ArrayLike<number>[],
+): Joined {
+  const joined = new type(arrays.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const array of arrays) {
+    joined.set(array, at);
+    at += array.length;
+  }
+  return joined;
+}
+
 export function merge(parts: readonly Part[], bones: readonly BoneData[]): MeshData {
-  const join = (pick: (part: Part) => ArrayLike<number>) =>
-    parts.flatMap((part) => Array.from(pick(part)));
-  let vertices = 0;
+  const all = (name: 'positions' | 'triangles' | 'joints' | 'weights') =>
+    parts.map((part) => part[name]);
+  const triangles = join(Uint32Array, all('triangles'));
+  let [corner, vertices] = [0, 0];
+  for (const part of parts) {
+    for (const index of part.triangles) triangles[corner++] = vertices + index;
+    vertices += part.positions.length / 3;
+  }
   return {
-    positions: join(({ positions }) => positions),
-    triangles: join(({ positions, triangles }) => {
-      const first = vertices;
-      vertices += positions.length / 3;
-      return triangles.map((index) => first + index);
-    }),
-    joints: join(({ joints }) => joints),
-    weights: join(({ weights }) => weights),
+    positions: join(Float32Array, all('positions')),
+    triangles,
+    joints: join(Uint32Array, all('joints')),
+    weights: join(Float32Array, all('weights')),
     bones,
   };
 }

@@ -121,6 +121,63 @@ describe('from three.js objects', () => {
     assert.deepEqual([crossings, sunken, warnings], [0, 0, []]);
   });
 
+  test('a collider has the triangles that three.js draws', async (t) => {
+    const world = await worldFor(t);
+    const geometry = new THREE.PlaneGeometry();
+    geometry.morphAttributes.position = [geometry.clone().translate(0, 0, 2).attributes.position];
+    geometry.setDrawRange(0, 5);
+    const mesh = new THREE.Mesh(geometry).add(new THREE.Mesh());
+    mesh.morphTargetInfluences[0] = 0.25;
+    const { positions, triangles } = new ObjectCollider(world, mesh).body.get('mesh');
+    assert.deepEqual([positions[2], ...triangles], [0.5, 0, 2, 1]);
+  });
+
+  test('a part that is shrunk to nothing does not stop the rest', async (t) => {
+    const world = await worldFor(t);
+    const [table, vase] = [1, 0.1].map((side) => new THREE.Mesh(new THREE.BoxGeometry(2, side, 2)));
+    vase.scale.setScalar(0);
+    new ObjectCollider(world, table.add(vase).translateY(-0.52));
+    const cloth = world.add('cloth', { sheet_vertices: [5, 5], thickness: 0.01 });
+    world.step(1 / 60, 30);
+    near((await cloth.positions())[1], -0.015, 0.004);
+  });
+
+  test('matrices that the user sets by hand still reach every child', async (t) => {
+    const world = await worldFor(t);
+    const [table, lamp] = [new THREE.Mesh(new THREE.BoxGeometry()), new THREE.Object3D()];
+    const room = new THREE.Group().add(table, lamp);
+    room.traverse((node) => (node.matrixAutoUpdate = false));
+    const { body } = new ObjectCollider(world, table);
+    room.matrix.makeTranslation(0, 2, 0);
+    room.matrixWorldNeedsUpdate = true;
+    world.step(1 / 60);
+    room.updateMatrixWorld();
+    near(body.solid().matrix[13], 2, 1e-6);
+    near(lamp.matrixWorld.elements[13], 2, 0);
+  });
+
+  test('rays and boxes find cloth and skins where they are now', async (t) => {
+    const world = await worldFor(t);
+    const body = world.add('collider', { shape: 'mesh', mesh: flap, solid: false });
+    const material = new THREE.MeshBasicMaterial({ side: THREE.DoubleSide });
+    const sheet = new THREE.PlaneGeometry().rotateX(Math.PI / 2);
+    const meshes = [
+      new ColliderMesh(body, material),
+      new ClothMesh(world, sheet, material, { air: 0, gravity: [10, 0, 0] }),
+    ];
+    const hitsAt = (x) =>
+      meshes.map((mesh) => {
+        mesh.updateMatrixWorld();
+        near(new THREE.Box3().setFromObject(mesh).getCenter(new THREE.Vector3()).x, x, 0.1);
+        const ray = new THREE.Raycaster(new THREE.Vector3(x, 1, 0.3), new THREE.Vector3(0, -1, 0));
+        return ray.intersectObject(mesh).length;
+      });
+    assert.deepEqual(hitsAt(0), [1, 1]);
+    body.pose([...shift(5, 0, 0), ...shift(5, 0, 0)]);
+    world.step(1 / 60, 60);
+    assert.deepEqual(hitsAt(5), [1, 1]);
+  });
+
   test('a refused garment stays a visible part of its wearer', async (t) => {
     const world = await worldFor(t);
     const hat = new THREE.Mesh(new THREE.PlaneGeometry());
