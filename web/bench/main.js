@@ -11,6 +11,7 @@ import { readScene } from '../scripts/scenes.js';
 import { launch, openTab, root, serve, visit } from '../tests/support/browser.js';
 import { addView, waitForSteps } from '../tests/support/view.js';
 import { cheapest, playBillow, playSkirt, timeSkirt } from './cloth.js';
+import { features, timeFeature, timeStart } from './features.js';
 import { billowFountain, fill, quarksFountain } from './fountain.js';
 
 const rounds = 7;
@@ -240,6 +241,24 @@ async function character(page) {
   }
 }
 
+async function betweenFrames() {
+  heading('Between frames in Node, ms', 'Work', 'Size', 'At a tenth of that', 'At that size');
+  const [start] = await race([timeStart]);
+  row(
+    "From the import to a default cloth's first frame",
+    '',
+    '',
+    verdict(start.text, 100, start.ms <= 100),
+  );
+  for (const [work, size, prepare] of features) {
+    const times = await race(
+      [size / 10, size].map((each) => () => timeFeature(prepare, each)),
+      3,
+    );
+    row(work, size.toLocaleString('en'), ...times.map(({ text }) => text));
+  }
+}
+
 function sizes() {
   heading('Size, KB gzipped', 'File', 'Size');
   const size = (file) => Math.ceil(gzipSync(readFileSync(join(root, file))).length / 1000);
@@ -339,6 +358,7 @@ try {
   await cloth();
   await fountain();
   await open('plain', character);
+  await betweenFrames();
   sizes();
   heading('JavaScript heap, bytes a frame', 'Work', 'WebAssembly', 'WebGPU');
   for (const [work, name, measure] of [

@@ -2,47 +2,41 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <vector>
 
 #include "billow/billow.hpp"
 #include "billow/view.hpp"
 #include "calls.hpp"
 
-namespace billow::web {
+BILLOW_IMPORT(take_warning) void take_warning(const char* text, std::size_t bytes);
 
-// Gives a list of the report's numbers, in the order that src/cloth.ts reads them.
+namespace billow::web {
+namespace {
+
+// The numbers are in the order that src/cloth.ts reads them.
+void give_report(const std::vector<std::string>& warnings, auto... numbers) {
+  give_list(std::array{static_cast<double>(numbers)...});
+  for (const std::string& warning : warnings) take_warning(warning.data(), warning.size());
+}
+
+}  // namespace
+
 BILLOW_EXPORT(cloth_report)
 int cloth_report(const World* world, std::uint32_t cloth, double frame_time) {
   return guarded([&] {
     const ClothReport report = world->report({cloth}, frame_time);
-    const auto list = [](auto... numbers) { return std::array{static_cast<double>(numbers)...}; };
     const auto [welded, unused, empty, duplicate, reversed, branching] = report.repairs;
-    give_list(list(report.substeps, report.stretch.warp, report.stretch.weft, report.bend, welded,
-                   unused, empty, duplicate, reversed, branching));
+    give_report(report.warnings, report.substeps, report.stretch.warp, report.stretch.weft,
+                report.bend, welded, unused, empty, duplicate, reversed, branching);
   });
 }
 
-// Gives the report's warnings, each with a line's end.
-BILLOW_EXPORT(cloth_warnings)
-int cloth_warnings(const World* world, std::uint32_t cloth, double frame_time) {
-  return guarded([&] {
-    std::string lines;
-    for (const std::string& warning : world->report({cloth}, frame_time).warnings)
-      lines += warning + '\n';
-    give_text(lines);
-  });
-}
-
-// On the GPU it gives the counts that arrived last, and asks for new ones. The numbers come first,
-// in the order that src/cloth.ts reads them, and then the warnings, each on a line.
+// On the GPU it gives the counts that arrived last, and asks for new ones.
 BILLOW_EXPORT(world_contacts) int world_contacts(World* world) {
   return guarded([&] {
     const ContactReport report = world->contacts();
-    std::string lines;
-    for (const std::size_t count : {report.pairs, report.crossings, report.sunken,
-                                    report.start_crossings, report.start_sunken, report.overflows})
-      lines += std::to_string(count) + '\n';
-    for (const std::string& warning : report.warnings) lines += warning + '\n';
-    give_text(lines);
+    give_report(report.warnings, report.pairs, report.crossings, report.sunken,
+                report.start_crossings, report.start_sunken, report.overflows);
   });
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
+#include <string_view>
 #include <tuple>
 #include <utility>
 
@@ -30,20 +32,33 @@ bool same_rigs(const Mesh& a, const Mesh& b) {
   return std::ranges::equal(a.rig->joints, b.rig->joints, {}, given, given);
 }
 
+auto arrays_of(const Mesh& mesh) {
+  return std::tie(mesh.positions, mesh.triangles, mesh.uvs, mesh.joints, mesh.weights);
+}
+
+std::size_t hash_of(const Mesh& mesh) {
+  const auto hash = [](const auto& array) {
+    return std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(array.data()), std::span(array).size_bytes()});
+  };
+  return std::apply([&](const auto&... arrays) { return (hash(arrays) + ...); }, arrays_of(mesh));
+}
+
 // Cloths share their preparation and their dispatches when they have one pointer to a mesh.
 // JavaScript's arrays can change under the same object, so meshes are told apart by their numbers.
 SharedMesh shared_mesh(Mesh mesh) {
-  static std::vector<std::weak_ptr<const Mesh>> known;
-  std::erase_if(known, [](const auto& each) { return each.expired(); });
-  const auto arrays = [](const Mesh& each) {
-    return std::tie(each.positions, each.triangles, each.uvs, each.joints, each.weights);
-  };
-  for (const auto& each : known) {
-    SharedMesh other = each.lock();
-    if (arrays(*other) == arrays(mesh) && same_rigs(*other, mesh)) return other;
+  static std::multimap<std::size_t, std::weak_ptr<const Mesh>> known;
+  const std::size_t hash = hash_of(mesh);
+  for (auto [each, end] = known.equal_range(hash); each != end; ++each) {
+    SharedMesh other = each->second.lock();
+    if (other && arrays_of(*other) == arrays_of(mesh) && same_rigs(*other, mesh)) return other;
   }
-  SharedMesh shared = std::make_shared<const Mesh>(std::move(mesh));
-  known.push_back(shared);
+  const auto entry = known.emplace(hash, std::weak_ptr<const Mesh>());
+  SharedMesh shared(new Mesh(std::move(mesh)), [entry](const Mesh* unused) {
+    known.erase(entry);
+    delete unused;
+  });
+  entry->second = shared;
   return shared;
 }
 

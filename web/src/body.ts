@@ -6,7 +6,7 @@ import type { MeshData, Numbers } from './parameters.js';
 import { censusOf, hitsOf, type ParticleHit, type ParticleReport } from './particles.js';
 import { receiveNumbers } from './reading.js';
 import { Vertices } from './vertices.js';
-import { checked, floats, takeValue, wasm, withWords } from './wasm.js';
+import { checked, floats, takeValue, tidy, wasm, withWords } from './wasm.js';
 import type { World } from './world.js';
 
 export type Kind = keyof Definitions;
@@ -83,7 +83,10 @@ export class Body<K extends Kind = Kind> {
   get<Name extends keyof Definitions[K] & string>(name: Name): Definitions[K][Name] {
     stageKey(name);
     checked(wasm.body_get(this.world.address, this.id));
-    return takeValue() as Definitions[K][Name];
+    const value = takeValue();
+    const tidied =
+      typeof value === 'number' ? tidy(value) : Array.isArray(value) ? value.map(tidy) : value;
+    return tidied as Definitions[K][Name];
   }
 
   /**

@@ -1,7 +1,7 @@
 // The JavaScript side of engine/cloth_exports.cpp.
 import type { Body } from './body.js';
 import { kinds, type Definitions } from './generated/tables.js';
-import { checked, floats, takeValue, wasm } from './wasm.js';
+import { checked, floats, takeValue, takeWarnings, tidy, wasm } from './wasm.js';
 import type { World } from './world.js';
 
 /** What was changed for simulation. The cloth's state keeps the mesh's own vertices and order. */
@@ -64,13 +64,15 @@ export interface Solid {
 /** @internal */
 export const shapes = kinds.collider.parameters.find(({ name }) => name === 'shape')?.choices ?? [];
 
+function takeReport() {
+  const numbers = takeValue() as number[];
+  return { next: () => tidy(numbers.shift() ?? 0), warnings: takeWarnings() };
+}
+
 /** @internal */
 export function reportOf({ world, id }: Body, frameTime: number): ClothReport {
-  checked(wasm.cloth_warnings(world.address, id, frameTime));
-  const warnings = (takeValue() as string).split('\n').slice(0, -1);
   checked(wasm.cloth_report(world.address, id, frameTime));
-  const numbers = takeValue() as number[];
-  const next = () => numbers.shift() ?? 0;
+  const { next, warnings } = takeReport();
   return {
     substeps: next(),
     stretch: [next(), next()],
@@ -90,8 +92,7 @@ export function reportOf({ world, id }: Body, frameTime: number): ClothReport {
 /** @internal */
 export function contactsOf(world: World): ContactReport {
   checked(wasm.world_contacts(world.address));
-  const lines = (takeValue() as string).split('\n').slice(0, -1);
-  const next = () => Number(lines.shift());
+  const { next, warnings } = takeReport();
   return {
     pairs: next(),
     crossings: next(),
@@ -99,7 +100,7 @@ export function contactsOf(world: World): ContactReport {
     startCrossings: next(),
     startSunken: next(),
     overflows: next(),
-    warnings: lines,
+    warnings,
   };
 }
 

@@ -39,14 +39,13 @@ export function hitsOf({ world, id }: Body): ParticleHit[] {
   const bodies = new Map(world.bodies.map((body) => [body.id, body]));
   return Array.from({ length: numbers.length / hitNumbers }, (_, i) => {
     const at = i * hitNumbers;
-    const [speed = 0, particle = 0, time = 0, body = 0] = numbers.slice(at + 6, at + hitNumbers);
     return {
       position: numbers.slice(at, at + 3),
       normal: numbers.slice(at + 3, at + 6),
-      speed,
-      particle,
-      time,
-      body: bodies.get(body),
+      speed: numbers[at + 6] ?? 0,
+      particle: numbers[at + 7] ?? 0,
+      time: numbers[at + 8] ?? 0,
+      body: bodies.get(numbers[at + 9] ?? 0),
     };
   });
 }

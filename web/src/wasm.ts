@@ -91,7 +91,6 @@ interface Exports {
   pool_needed_capacity(world: Address, pool: number): Result;
 
   cloth_report(world: Address, cloth: number, frameTime: number): Result;
-  cloth_warnings(world: Address, cloth: number, frameTime: number): Result;
   collider_solid(world: Address, collider: number): Result;
   collider_mesh(world: Address, collider: number, planeReach: number): Result;
   skin_new(): Result;
@@ -148,7 +147,11 @@ export let words: Uint32Array<ArrayBuffer>;
 export let floats: Float32Array<ArrayBuffer>;
 export let doubles: Float64Array<ArrayBuffer>;
 
+const pageBytes = 2 ** 16;
+const mostPages = 2 ** 31 / pageBytes;
+
 let given: Value | MeshData = null;
+const warnings: string[] = [];
 let failure = new BillowError('bad_input', '');
 let loading: Promise<void> | undefined;
 let loadingGpu: Promise<void> | undefined;
@@ -160,6 +163,18 @@ function viewMemory(): void {
   words = new Uint32Array(buffer);
   floats = new Float32Array(buffer);
   doubles = new Float64Array(buffer);
+}
+
+// The engine grows its memory by just what it lacks, and each growth can set off a collection of
+// the page's garbage. Pages that are never touched take no memory.
+function growAhead(): void {
+  const pages = wasm.memory.buffer.byteLength / pageBytes;
+  try {
+    wasm.memory.grow(Math.min(pages >> 2, mostPages - pages));
+  } catch {
+    // The engine has what it asked for.
+  }
+  viewMemory();
 }
 
 export function textAt(address: Address, length: number): string {
@@ -182,6 +197,11 @@ export function takeValue(): Value | MeshData {
   return value;
 }
 
+/** The warnings that the last call gave. */
+export function takeWarnings(): string[] {
+  return warnings.splice(0);
+}
+
 /** Runs `use` with room for `count` 32-bit numbers. */
 export function withWords<T>(count: number, use: (address: Address) => T): T {
   const address = checked(wasm.allocate_words(count));
@@ -192,15 +212,15 @@ export function withWords<T>(count: number, use: (address: Address) => T): T {
   }
 }
 
-// Parameters are floats. This gives back 0.9 for the float that is nearest to 0.9.
-function tidy(number: number): number {
+/** Parameters are floats. This gives back 0.9 for the float that is nearest to 0.9. */
+export function tidy(number: number): number {
   const short = Number(number.toPrecision(7));
   return !Number.isInteger(number) && Math.fround(short) === number ? short : number;
 }
 
 const valueImports = {
   take_number(number: number) {
-    given = tidy(number);
+    given = number;
   },
   take_flag(flag: number) {
     given = flag !== 0;
@@ -209,7 +229,10 @@ const valueImports = {
     given = textAt(text, length);
   },
   take_list(numbers: Address, count: number) {
-    given = Array.from(doubles.subarray(numbers >> 3, (numbers >> 3) + count), tidy);
+    // A loop, which is several times faster than Array.from.
+    const list = new Array<number>(count);
+    for (let i = 0; i < count; ++i) list[i] = doubles[(numbers >> 3) + i] ?? 0;
+    given = list;
   },
   take_array(numbers: Address, count: number) {
     given = floats.slice(numbers >> 2, (numbers >> 2) + count);
@@ -240,6 +263,9 @@ const valueImports = {
     const bone: BoneData = { name: textAt(name, length), parent, position: [x, y, z] };
     ((given as MeshData).bones as BoneData[]).push(bone);
   },
+  take_warning(text: Address, length: number) {
+    warnings.push(textAt(text, length));
+  },
   take_error(kind: number, key: Address, length: number) {
     const message = takeValue() as string;
     failure = new BillowError(errorKinds[kind] ?? 'device', message, textAt(key, length));
@@ -252,7 +278,10 @@ async function compile(packed: string): Promise<WebAssembly.Module> {
   // A loop, since Uint8Array.from would take longer than all the rest of loading.
   for (let i = 0; i < zipped.length; ++i) zipped[i] = letters.charCodeAt(i);
   const unpacked = new Blob([zipped]).stream().pipeThrough(new DecompressionStream('gzip'));
-  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+  // Not through a Response, for which Node would first load all of its HTTP client.
+  const pieces: BlobPart[] = [];
+  await unpacked.pipeTo(new WritableStream({ write: (piece) => void pieces.push(piece) }));
+  return WebAssembly.compile(await new Blob(pieces).arrayBuffer());
 }
 
 function absent(): never {
@@ -262,7 +291,7 @@ function absent(): never {
 async function instantiate(deviceImports: WebAssembly.ModuleImports): Promise<void> {
   const instance = await WebAssembly.instantiate(await compile(packedModule), {
     billow: { ...valueImports, ...deviceImports },
-    env: { emscripten_notify_memory_growth: viewMemory },
+    env: { emscripten_notify_memory_growth: growAhead },
     // These hold the GPU back end's places in the table of functions.
     absent: new Proxy({}, { get: () => absent }),
   });

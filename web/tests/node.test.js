@@ -166,6 +166,17 @@ test("a tilted plane's vertices have its normal, and outlast a growth of memory"
   assert.deepEqual([...vertices.uvs()], [0, 1, 0.5, 1, 1, 1, 0, 0, 0.5, 0, 1, 0]);
 });
 
+test('memory grows in few steps, since each can set off a collection', async (t) => {
+  const world = await worldFor(t);
+  const engine = await import('../dist/wasm.js');
+  const sizes = new Set();
+  for (const end = 2 * engine.bytes.length; engine.bytes.length < end;) {
+    world.add('particles', { count: 20_000 });
+    sizes.add(engine.bytes.length);
+  }
+  assert.ok(sizes.size <= 6, `${sizes.size}`);
+});
+
 test('E4: making and freeing bodies leaves the heap level', async () => {
   const dist = new URL('../dist', import.meta.url).href;
   const { before, after } = await churn({ dist, backend: 'cpu' });
