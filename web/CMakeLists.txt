@@ -49,7 +49,9 @@ add_executable(billow
   engine/vertices.cpp
   engine/viewer_exports.cpp
   engine/world_exports.cpp)
-set_target_properties(billow PROPERTIES SUFFIX .wasm UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(billow PROPERTIES SUFFIX .wasm UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+get_target_property(sources billow SOURCES)
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP engine)
 billow_embed(billow billow::web::shaders engine/sprite_streams.wgsl engine/surface_streams.wgsl)
 target_link_libraries(billow PRIVATE billow_internal)
 target_link_options(billow PRIVATE --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH

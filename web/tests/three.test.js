@@ -46,7 +46,7 @@ async function buildScene({ kind, backend }) {
     new Promise((resolve) => {
       requestAnimationFrame(() => resolve(renderer.render(scene, camera)));
     });
-  Object.assign(globalThis, { THREE, world, sheet, dust, mesh, render });
+  Object.assign(globalThis, { world, sheet, dust, mesh, render });
   await render();
   return world.backend;
 }
@@ -108,10 +108,13 @@ function testScene(open, name, { kind, backend, expected, scripts = [] }) {
         near(resized.sheet.bottom - resized.sheet.top, 160, 4);
         assert.equal(resized.dust.count, 0);
 
-        const found = await page.evaluate(() => ({
-          height: new THREE.Box3().setFromObject(mesh).getSize(new THREE.Vector3()).y,
-          hits: new THREE.Raycaster(new THREE.Vector3(0.03, 0.05, 5)).intersectObject(mesh).length,
-        }));
+        const found = await page.evaluate(async () => {
+          const { Box3, Raycaster, Vector3 } = await import('three');
+          return {
+            height: new Box3().setFromObject(mesh).getSize(new Vector3()).y,
+            hits: new Raycaster(new Vector3(0.03, 0.05, 5)).intersectObject(mesh).length,
+          };
+        });
         near(found.height, expected === 'gpu' ? 0 : 4, 0.1);
         assert.equal(found.hits, expected === 'gpu' ? 0 : 1);
 
