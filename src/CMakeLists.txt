@@ -122,7 +122,6 @@ billow_embed(billow_core billow::gpu::shaders
   gpu/shaders/contact_guard.wgsl
   gpu/shaders/contact_meshes.wgsl
   gpu/shaders/contact_points.wgsl
-  gpu/shaders/contact_pool.wgsl
   gpu/shaders/contact_search.wgsl
   gpu/shaders/contact_skin.wgsl
   gpu/shaders/contact_solve.wgsl

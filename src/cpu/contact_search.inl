@@ -82,14 +82,6 @@ class PairSearch {
   // No batch spans two runs, and no run two tasks.
   static constexpr std::size_t leaves_in_run = 1024 / lane_count;
   static constexpr std::size_t leaves_in_cone = 16 / lane_count;
-  // Normals that are nearer each other than this, 84°, face one way.
-  static constexpr float widest_chord = 1.34F;
-
-  // All the normals of 16 triangles lie within `chord` of the axis, throughout their courses.
-  struct Cone {
-    Vec3<float> axis;
-    float chord;
-  };
 
   void fit_cone(std::size_t cone) {
     const std::size_t first = cone * leaves_in_cone;
@@ -101,20 +93,11 @@ class PairSearch {
     const Lanes3 axis = normalize(Lanes3{total(sum.x), total(sum.y), total(sum.z)});
     Lanes squared(0.0F);
     for (std::size_t leaf = first; leaf < end; ++leaf) {
-      const Lanes3 from = lies_[leaf].load().normal_from - axis;
-      const Lanes3 to = lies_[leaf].load().normal_to - axis;
-      squared = max(squared, max(dot(from, from), dot(to, to)));
+      const Lie<Lanes> lie = lies_[leaf].load();
+      squared = max(squared, squared_lean(lie.normal_from, lie.normal_to, axis));
     }
     cones_[cone] = {{hn::GetLane(axis.x.v), hn::GetLane(axis.y.v), hn::GetLane(axis.z.v)},
                     std::sqrt(hn::ReduceMax(LaneTag(), squared.v))};
-  }
-
-  [[nodiscard]] HWY_INLINE bool lie_flat(std::size_t first, std::size_t second) const {
-    const auto& [a, a_chord] = cones_[first];
-    const auto& [b, b_chord] = cones_[second];
-    const float room = std::max(widest_chord - a_chord - b_chord, 0.0F);
-    return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z) <
-           room * room;
   }
 
   void bound(std::size_t leaf) {
@@ -150,12 +133,14 @@ class PairSearch {
     const Sweep<Lanes> whole = tree_.spread_leaf(leaf);
     int room = backend::most_candidates * lane_count;
     // Most of a cloth lies flat beside its neighbours, which need not even be looked at.
-    std::array<std::uint32_t, 8> flat;
+    std::array<std::uint32_t, 8> flat{};
     std::size_t flats = 0;
     for (const std::uint32_t other : sheets_[leaf / leaves_in_cone]) {
       if (other == prepare::none) break;
       flat[flats] = other;
-      flats += lie_flat(leaf / leaves_in_cone, other) ? 1 : 0;
+      flats += none_of(face_one_way(spread(cones_[leaf / leaves_in_cone]), spread(cones_[other])))
+                   ? 0
+                   : 1;
     }
     tree_.walk(
         leaf,
@@ -221,7 +206,7 @@ class PairSearch {
   std::vector<Stored<Sweep>> bounds_;  // by leaf, as are the next two
   std::vector<Stored<Lie>> lies_;
   std::vector<std::uint32_t> renewed_;  // a bit for each triangle with a vertex on a new course
-  std::vector<Cone> cones_;             // by 16 triangles, as are the sheets
+  std::vector<Tagged<float>> cones_;    // by 16 triangles, as are the sheets
   std::vector<prepare::Sheet> sheets_;
   Tree tree_;
   std::vector<Findings> findings_;  // by task

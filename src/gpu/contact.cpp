@@ -44,6 +44,8 @@ constexpr std::uint64_t roomy = 1U << 22;
 constexpr std::uint64_t least_room = 1U << 15;
 // How often the host asks whether the room is running out.
 constexpr int frames_between_reads = 8;
+// One workgroup serves the guard if each invocation has no more points and pairs than this.
+constexpr std::uint32_t most_turns_alone = 24;
 
 std::uint64_t first_room(const backend::ContactJob& job) {
   const std::uint64_t piled = pairs_a_point * job.points;
@@ -69,8 +71,9 @@ class Contacts final : public backend::ContactSolver {
                        std::uint64_t{2} * job.skinned);
     sums_ = allocate(sums_header / 4 + sum_planes * job.points);
     bounds_ = allocate(tables.bound_records);
-    for (std::uint32_t pass = 0; pass < guard_passes; ++pass)
-      passes_.emplace_back(queue.device()).set(queue, {pass});
+    for (std::uint32_t pass = 0; pass <= guard_passes; ++pass)
+      guard_tasks_.emplace_back(queue.device()).set(queue, {pass});
+    guard_tasks_.emplace_back(queue.device()).set(queue, {1, 1});
     for (const backend::ContactBody& body : std::span(scene.bodies).first(job.cloths)) {
       auto* group = static_cast<ClothGroup*>(body.solver);
       if (std::ranges::none_of(groups_, [&](const auto& known) { return known.first == group; })) {
@@ -271,10 +274,14 @@ class Contacts final : public backend::ContactSolver {
     solve_ = make_kernel({contact_solve}, 128);
     if (!meets) return;
     search_ = make_kernel({contact_tree, contact_walk, contact_search}, 128);
-    pool_ = make_kernel({contact_pool}, 128);
     examine_ = make_kernel({contact_examine}, 128);
-    for (int pass = 0; pass < guard_passes; ++pass)
-      guards_[pass] = make_kernel({contact_guard}, 128, {passes_[pass].binding()});
+    const std::string passes = wgsl_constant("GUARD_PASSES", guard_passes);
+    const auto widest = static_cast<int>(std::min(queue_.limits().workgroup_invocations, 1024U));
+    for (std::size_t i = 0; i < guards_.size(); ++i) {
+      const bool alone = i > guard_passes && !queue_.device().info().software;
+      guards_[i] =
+          make_kernel({passes, contact_guard}, alone ? widest : 128, {guard_tasks_[i].binding()});
+    }
   }
 
   void run(const Kernel& kernel, std::uint64_t invocations) {
@@ -313,8 +320,14 @@ class Contacts final : public backend::ContactSolver {
       for_vertices(&MemberKernels::push);
     }
     if (scene_.job.meeting == 0) return;
-    for (const Kernel& guard : guards_) run_over_list(guard);
-    run(pool_, scene_.job.points);
+    run_over_list(guards_[0]);
+    // The later passes seldom have work, yet each costs a dispatch. Either way gives the same bits.
+    const Kernel& alone = guards_.back();
+    if (scene_.job.points + books_->counts.pairs <= most_turns_alone * alone.workgroup_size) {
+      run(alone, 1);
+      return;
+    }
+    for (int pass = 1; pass <= guard_passes; ++pass) run_over_list(guards_[pass]);
   }
 
   Queue& queue_;
@@ -323,14 +336,14 @@ class Contacts final : public backend::ContactSolver {
   backend::ContactRoom room_;
   Uniform<backend::ContactJob> job_;
   Uniform<backend::ContactRoom> shared_room_;
-  std::vector<Uniform<std::array<std::uint32_t, 4>>> passes_;
+  std::vector<Uniform<std::array<std::uint32_t, 4>>> guard_tasks_;
   Table<backend::ContactPart> parts_;
   Table<physics::Affine<float>> joints_;
   Storage tables_, points_, sums_, bounds_, contacts_, candidates_;
   std::vector<std::pair<ClothGroup*, MemberKernels>> groups_;
   std::array<Kernel, 2> bound_, crown_;  // of the cloths' tree, and of the meshes'
-  Kernel skin_, search_, examine_, tangents_, bumps_, aim_, solve_, pool_;
-  std::array<Kernel, guard_passes> guards_;
+  Kernel skin_, search_, examine_, tangents_, bumps_, aim_, solve_;
+  std::array<Kernel, guard_passes + 2> guards_;  // each pass, the pools, and all but the first pass
   std::shared_ptr<Books> books_ = std::make_shared<Books>();
   std::shared_ptr<Listing> listing_ = std::make_shared<Listing>();
   std::uint32_t frames_ = 0;

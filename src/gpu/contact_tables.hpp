@@ -29,6 +29,7 @@ struct ContactTables {
       Places& own = places.emplace_back(Places{.hull = shared(hull.triangles)});
       // Right after the triangles.
       shared(hull.neighbours);
+      shared(hull.sheets);
       own.rest = shared(hull.rest);
       if (scene.bodies[i].skin != nullptr) own.skin = shared(*scene.bodies[i].skin);
       (i < job.cloths ? cloth_chunks : mesh_chunks)
@@ -43,7 +44,7 @@ struct ContactTables {
     room.cloths = add_tree(job.cloth_triangles);
     room.meshes = add_tree(job.mesh_triangles / 4);
     room.lies_at = bound_records;
-    bound_records += std::uint64_t{3} * job.cloth_triangles;
+    bound_records += std::uint64_t{3} * job.cloth_triangles + job.cloth_triangles / 16;
   }
 
   std::vector<std::array<std::uint32_t, 4>> records;

@@ -55,7 +55,6 @@ extern const std::string_view contact_examine;
 extern const std::string_view contact_guard;
 extern const std::string_view contact_meshes;
 extern const std::string_view contact_points;
-extern const std::string_view contact_pool;
 extern const std::string_view contact_search;
 extern const std::string_view contact_skin;
 extern const std::string_view contact_solve;

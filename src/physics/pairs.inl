@@ -24,6 +24,20 @@ BILLOW_FORMULA Mask<T> is_folded(Lie<T> a, Lie<T> b) {
   return min(facing, mul_add(dot(rest, rest), T(-0.55F), dot(now, now))) < T(0.0F);
 }
 
+// A cone of normals is an axis, tagged with how far any of them is from it. Adjoining pieces of a
+// sheet cannot touch while all their normals are within 84° of each other.
+template <class T>
+BILLOW_FORMULA Mask<T> face_one_way(Tagged<T> a, Tagged<T> b) {
+  const T room = max(T(1.34F) - a.tag - b.tag, T(0.0F));
+  return dot(a.vector - b.vector, a.vector - b.vector) < room * room;
+}
+
+// The square of the width that a cone about `axis` needs for a triangle.
+template <class T>
+BILLOW_FORMULA T squared_lean(Vec3<T> normal_from, Vec3<T> normal_to, Vec3<T> axis) {
+  return max(dot(normal_from - axis, normal_from - axis), dot(normal_to - axis, normal_to - axis));
+}
+
 // A search holds for as long as every vertex keeps within its slack of the course that it had.
 template <class T>
 BILLOW_FORMULA Mask<T> has_strayed(Vec3<T> p, Vec3<T> from, Vec3<T> to, T progress, T slack) {

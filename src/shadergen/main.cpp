@@ -129,8 +129,9 @@ std::string contact_formulas() {
          PRINT_FORMULA(sweeps_overlap, a, b) + PRINT_FORMULA(squared_clearance, start, end, sweep) +
          PRINT_FORMULA(nearest_on_face, x) + PRINT_FORMULA(nearest_on_edges, x) +
          PRINT_FORMULA(weigh, x, shares) + PRINT_FORMULA(middle_of, x) +
-         PRINT_FORMULA(lie_of, x, rest) + PRINT_FORMULA(is_folded, a, b) +
-         PRINT_FORMULA(next_horizon, age, between_checks) +
+         PRINT_FORMULA(lie_of, x, rest) + PRINT_FORMULA(face_one_way, a, b) +
+         PRINT_FORMULA(squared_lean, normal_from, normal_to, axis) +
+         PRINT_FORMULA(is_folded, a, b) + PRINT_FORMULA(next_horizon, age, between_checks) +
          PRINT_FORMULA(faces_may_touch, first, second, gap) +
          PRINT_FORMULA(separation, x, shares, last_normal, thickness) +
          PRINT_FORMULA(least_distance, apart, end, edges) +

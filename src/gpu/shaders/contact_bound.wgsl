@@ -26,9 +26,25 @@ fn bound_cloth(triangle: u32) -> Sweep {
   let c = course_of(at.z, horizon);
   let face = SweptFace(Corners(a[0], b[0], c[0]), Corners(a[1], b[1], c[1]));
   let lie = lie_of(face, middle_of(rest_corners(part, at)));
+  packed[triangle % CHUNK] = mat3x4f(vec4f(lie.normal_from, 0.0), vec4f(lie.normal_to, 0.0), vec4f());
   store_three(room.lies_at + 3u * triangle, pack_sweep(Sweep(lie.normal_from, lie.normal_to, lie.middle, lie.rest)));
   let present = triangle - part.first_triangle < part.triangles && part.half_thickness > 0.0;
   return sweep_of(face, select(-OUT_OF_REACH, part.half_thickness + part.slack, present));
+}
+
+// Of the normals that bound_cloth has left in `packed`.
+fn fit_cone(run: u32) {
+  let first = 16u * run % CHUNK;
+  var sum = vec3f();
+  for (var i = first; i < first + 16u; i++) {
+    sum += packed[i][0].xyz + packed[i][1].xyz;
+  }
+  let axis = sum * inverseSqrt(dot(sum, sum) + 1e-30);
+  var squared = 0.0;
+  for (var i = first; i < first + 16u; i++) {
+    squared = max(squared, squared_lean(packed[i][0].xyz, packed[i][1].xyz, axis));
+  }
+  bounds[cone_at(run)] = vec4f(axis, sqrt(squared));
 }
 
 fn set_courses(first: u32, stride: u32) {
@@ -72,6 +88,11 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     sweep = bound_cloth(triangle);
     store_three(node_at(tree().depth, triangle), pack_sweep(sweep));
     set_courses(triangle, meet.cloth_triangles);
+    workgroupBarrier();
+    if (lane < CHUNK / 16u) {
+      fit_cone((triangle - lane) / 16u + lane);
+    }
+    workgroupBarrier();
   }
   for (var up = 1u; up <= 4u; up++) {
     packed[lane] = pack_sweep(sweep);

@@ -12,6 +12,8 @@ const MOST_NEAR = 1536u;
 var<workgroup> nodes: array<u32, 2u * MOST_NODES>;
 // Triangles whose bounds overlap one of the 16, which is in the low four bits.
 var<workgroup> near: array<u32, MOST_NEAR>;
+// The runs of 16 triangles that lie flat beside the 16, or NONE.
+var<workgroup> flat: array<u32, 8>;
 var<workgroup> counted: atomic<u32>;
 var<workgroup> count: u32;
 
@@ -32,6 +34,24 @@ fn lies_flat_beside(other: u32) -> bool {
   let in_run = (neighbours & vec4u(0xffffu)) == vec4u((index / 16u) & 0xffffu);
   let marked = (neighbours & vec4u(0x10000u << (index % 16u))) != vec4u();
   return index < part_span.y && any(select(vec4(false), in_run, marked)) && !is_folded(lie, lie_at(other));
+}
+
+// Entry `index` of a run's Sheet, if it faces the same way.
+fn flat_run(part: ContactPart, run: u32, index: u32) -> u32 {
+  let own_run = run - part.first_triangle / 16u;
+  if (16u * own_run >= part.triangles) {
+    return NONE;
+  }
+  let entry = tables[part.hull_at + 2u * (part.triangles + own_run) + index / 4u][index % 4u];
+  let other = select(run + entry - own_run, run, entry == NONE);
+  let a = bounds[cone_at(run)];
+  let b = bounds[cone_at(other)];
+  return select(NONE, other, entry != NONE && face_one_way(Tagged(a.xyz, a.w), Tagged(b.xyz, b.w)));
+}
+
+fn is_flat(run: u32) -> bool {
+  return any(vec4u(run) == vec4u(flat[0], flat[1], flat[2], flat[3])) ||
+         any(vec4u(run) == vec4u(flat[4], flat[5], flat[6], flat[7]));
 }
 
 fn course_of(part: ContactPart, index: u32) -> SweptFace {
@@ -75,11 +95,11 @@ fn take_count(lane: u32) -> u32 {
 fn descend(first: u32, end: u32, lane: u32) -> u32 {
   let whole = load_sweep(node_at(tree().depth - 2u, first / 16u));
   var found = 1u;
-  for (var level = 1u; level < tree().depth && found <= MOST_NODES; level++) {
+  for (var level = 1u; level < tree().depth && found - 1u < MOST_NODES; level++) {
     for (var i = lane; i < 4u * found; i += WORKGROUP_SIZE) {
       let node = 4u * nodes[(level - 1u) % 2u * MOST_NODES + i / 4u] + i % 4u;
       if (node >= (first >> (2u * (tree().depth - level))) && node < nodes_before(end, level) &&
-          sweeps_overlap(whole, load_sweep(node_at(level, node)))) {
+          !(level + 2u == tree().depth && is_flat(node)) && sweeps_overlap(whole, load_sweep(node_at(level, node)))) {
         nodes[level % 2u * MOST_NODES + min(atomicAdd(&counted, 1u), MOST_NODES - 1u)] = node;
       }
     }
@@ -107,6 +127,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
   own = load_sweep(node_at(tree().depth, triangle));
   lie = lie_at(triangle);
   neighbours = tables[part.hull_at + part.triangles + min(triangle - part_span.x, part_span.y - 1u)];
+  if (lane < 8u) {
+    flat[lane] = flat_run(part, first / 16u, lane);
+  }
 
   let found = descend(first, part.space_end, lane);
   for (var i = lane / 16u; i < select(0u, 4u * found, found <= MOST_NODES); i += WORKGROUP_SIZE / 16u) {

@@ -10,6 +10,7 @@
 // Planes with a record for each pair, and then for each bump.
 @group(0) @binding(7) var<storage, read_write> contacts: array<vec4u>;
 // Three records for each node of the cloths' tree and the meshes', and for each cloth triangle's Lie.
+// Then a cone of normals for each 16 of those.
 @group(0) @binding(8) var<storage, read_write> bounds: array<vec4f>;
 @group(0) @binding(9) var<storage, read_write> candidates: array<vec2u>;
 
@@ -97,6 +98,10 @@ fn rest_of(part: ContactPart, vertex: u32) -> vec4f {
 fn rest_corners(part: ContactPart, at: vec3u) -> Corners {
   let own = at - part.first_point;
   return Corners(rest_of(part, own.x).xyz, rest_of(part, own.y).xyz, rest_of(part, own.z).xyz);
+}
+
+fn cone_at(run: u32) -> u32 {
+  return room.lies_at + 3u * meet.cloth_triangles + run;
 }
 
 fn cloth_part(triangle: u32) -> ContactPart {
