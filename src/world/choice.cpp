@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "billow/devices.hpp"
@@ -22,6 +23,7 @@ constexpr double submission = 15;
 constexpr double dispatch = 4;
 // The least CPU work that is worth another thread.
 constexpr double work_of_thread = 60;
+constexpr double work_of_posing = 2000;
 constexpr double patch_vertices = 4096;
 constexpr double gpu_patch_vertices = 1024;
 // Beyond this many threads, memory and waking cost most of what more would gain.
@@ -64,14 +66,26 @@ Cost cost_of_cloth(const ClothDef& def, bool meets_meshes) {
   const auto vertices = static_cast<double>(simulated_vertices(def));
   const double substeps = def.substeps.value_or(std::sqrt(vertices));
   const double work = vertices * substeps;
-  // Of cloth that touches little. Nothing here tells whether it will end in a pile.
-  if (def.self_collision) return {work * 2.5e-2, work * 4.5e-4, 21 * dispatch * substeps};
-  if (meets_meshes) return {work * 2.2e-2, work * 2e-4, 13 * dispatch * substeps};
-  const double dispatches = vertices <= gpu_patch_vertices ? 2 : 3.5;
-  return {work * 1.7e-2, work * 1e-4, dispatches * dispatch * substeps};
+  const double for_meshes = meets_meshes ? 1.5 : 1;
+  if (def.self_collision) {
+    // What nothing holds up mostly ends in folds or in a pile.
+    const bool hangs = !def.pins.empty() || def.pin_region || !def.pin_weights.values().empty();
+    return {work * (hangs ? 2.2e-2 : 9e-2) * for_meshes, work * 4.5e-4,
+            (13 * substeps + 80) * dispatch * for_meshes};
+  }
+  if (meets_meshes) return {work * 2.2e-2, work * 2e-4, 10 * dispatch * substeps};
+  const double dispatches = vertices <= gpu_patch_vertices ? 1.5 : 2.5;
+  return {work * 1.2e-2, work * 1e-4, dispatches * dispatch * substeps};
 }
 
-// Colliders, emitters and forces count through what they act on.
+// Posing it for cloth or particles.
+Cost cost_of(const ColliderDef& def) {
+  if (def.shape != Shape::mesh || !def.mesh || !def.mesh->rig) return {};
+  const auto corners = static_cast<double>(def.mesh->triangles.size());
+  return {corners * 0.05, corners * 1e-3};
+}
+
+// Emitters and forces count through what they act on.
 template <class Def>
 Cost cost_of(const Def& /*def*/) {
   return {};
@@ -85,6 +99,11 @@ bool gpu_is_faster(std::span<const BodyDef> bodies, int threads) {
   Cost total{0, submission};
   const bool has_meshes = std::ranges::any_of(bodies, is_mesh_collider);
   std::set<std::pair<const Mesh*, Int2>> meshes;
+  // Threads share out the cloths that step apart, and the patches of those that step together.
+  struct Together {
+    double cpu, vertices;
+  };
+  std::map<std::int64_t, Together> cloths;
   for (const BodyDef& body : bodies) {
     const auto* particles = std::get_if<ParticlesDef>(&body);
     const auto* cloth = std::get_if<ClothDef>(&body);
@@ -93,18 +112,28 @@ bool gpu_is_faster(std::span<const BodyDef> bodies, int threads) {
                           ? cost_of_pool(*particles, bodies)
                           : std::visit([](const auto& def) { return cost_of(def); }, body);
     const double alone = cost.cpu * narrowness;
-    if (cloth == nullptr) {
+    if (is_mesh_collider(body)) {
+      total.cpu += alone / std::clamp<double>(alone / work_of_posing, 1, threads);
+    } else if (cloth == nullptr) {
       total.cpu += alone / std::clamp<double>(alone / work_of_thread, 1, threads);
-    } else if (meshes.emplace(cloth->mesh.get(), cloth->sheet_vertices).second) {
-      total.cpu +=
-          alone / std::clamp<double>(
-                      static_cast<double>(simulated_vertices(*cloth)) / patch_vertices, 1, threads);
-      total.gpu += cost.shared;
     } else {
-      total.cpu += alone / threads;
+      const bool meets = cloth->self_collision || has_meshes;
+      Together& group = cloths[meets ? cloth->space : -1 - std::ssize(cloths)];
+      group.cpu += alone;
+      group.vertices += static_cast<double>(simulated_vertices(*cloth));
+      // The dispatches for contact serve all the meshes.
+      if (meshes.emplace(cloth->mesh.get(), cloth->sheet_vertices).second)
+        total.gpu += cost.shared * (meets && meshes.size() > 1 ? 0.4 : 1);
     }
     total.gpu += cost.gpu;
   }
+  double sum = 0;
+  double slowest = 0;
+  for (const auto& [key, group] : cloths) {
+    sum += group.cpu;
+    slowest = std::max(slowest, group.cpu / std::max(group.vertices / patch_vertices, 1.0));
+  }
+  total.cpu += std::max(slowest, sum / threads);
   return total.gpu < total.cpu;
 }
 
