@@ -63,8 +63,9 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
   const double for_exact = per_cell * std::sqrt(stiffest / density) / exact_courant;
   const double for_sweeps =
       std::min(for_exact, per_cell * std::sqrt(useful / density) / loose_courant);
-  // Contacts between cloths start afresh in each substep, so tugs save them none.
-  const double for_stretch = for_sweeps * (def.self_collision ? 1 : std::sqrt(1 - most_carried));
+  // Contacts between cloths start afresh in each substep, so stiffer threads would force crossings.
+  const double may_carry = def.self_collision ? 0 : most_carried;
+  const double for_stretch = for_sweeps * std::sqrt(1 - may_carry);
   const double for_bend =
       std::sqrt(cloth.bending.sharpness * fabric.bend / density) / stable_ripple;
   // The air must not carry a ripple past more than a cell or two in a round.
@@ -77,7 +78,7 @@ ClothPlan plan_frame(const ClothDef& def, const prepare::Cloth& cloth, double dt
       std::max(std::min(wanted, std::max(std::floor(dt / shortest_substep), 1.0)), pace.substeps);
   const double h = dt / substeps;
   const double shortfall = std::pow((def.substeps ? for_exact : for_sweeps) * h, 2);
-  const double carried = std::min(1 - 1 / std::max(shortfall, 1.0), most_carried);
+  const double carried = std::min(1 - 1 / std::max(shortfall, 1.0), may_carry);
   // A sweep finds only the part of the force that is not carried over.
   const double inertia = density / (1 - carried);
   // Tension speeds ripples up too, and a bending force that lags one of those keeps it shimmering.
