@@ -3,7 +3,6 @@
 
 # Neighbours then share their anonymous namespace. If a name clashes, change it or list the file here.
 set(billow_compiled_apart
-  apps/view/session.cpp
   bench/choice.cpp
   bench/cloth_gpu.cpp
   bench/cloth_prepare.cpp
@@ -14,11 +13,6 @@ set(billow_compiled_apart
   src/gpu/particles.cpp
   src/gpu/picker.cpp
   src/gpu/pool.cpp
-  src/io/file_set.cpp
-  src/io/mesh/polygons.cpp
-  src/io/ply_sink.cpp
-  src/render/renderer.cpp
-  src/render/solid_layer.cpp
   src/shadergen/main.cpp # or its own .clang-tidy would not be found
   src/world/settling.cpp
   src/world/view.cpp

@@ -7,7 +7,7 @@
 namespace billow::app {
 namespace {
 
-constexpr std::size_t piece = std::size_t{1} << 20;  // elements copied at a time
+constexpr std::size_t copied_at_once = std::size_t{1} << 20;  // elements copied at a time
 
 bool is_automatic(const ParticlesDef* def) {
   return def != nullptr && def->count.automatic && !def->start;
@@ -27,8 +27,9 @@ void copy_state(World& from, World& to) {
   std::vector<float> rows;
   for (std::size_t i = 0; i < from.bodies().size(); ++i) {
     const BodyDef& def = from.definition(from.bodies()[i]);
-    for (std::size_t first = 0; first < element_count(def); first += piece) {
-      const Slice slice{first, std::min(piece, element_count(def) - first), 0, 2 * dimensions(def)};
+    for (std::size_t first = 0; first < element_count(def); first += copied_at_once) {
+      const Slice slice{first, std::min(copied_at_once, element_count(def) - first), 0,
+                        2 * dimensions(def)};
       rows.resize(slice.count * slice.columns);
       from.read(from.bodies()[i], slice, rows);
       to.write(to.bodies()[i], first, rows);

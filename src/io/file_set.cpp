@@ -21,9 +21,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::array<std::atomic<FileSet*>, 64> unfinished{};
+std::array<std::atomic<FileSet*>, 64> open_sets{};
 // Handlers that are using those sets now.
-std::atomic<int> readers = 0;
+std::atomic<int> handlers = 0;
 
 [[noreturn]] void fail(const fs::path& file, int error_number) {
   throw Error(ErrorKind::io, "cannot write " + file.string() + ": " +
@@ -69,9 +69,9 @@ FileSet::FileSet(const fs::path& folder, std::span<const fs::path> inputs) : fol
   const HeldSignals held;
   if (mkdir(hidden_.c_str(), S_IRWXU) != 0) fail(place_, errno);
   descriptor_ = open(hidden_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  for (std::size_t i = 0; descriptor_ >= 0 && slot_ == nullptr && i < unfinished.size(); ++i) {
+  for (std::size_t i = 0; descriptor_ >= 0 && slot_ == nullptr && i < open_sets.size(); ++i) {
     FileSet* empty = nullptr;
-    if (unfinished[i].compare_exchange_strong(empty, this)) slot_ = &unfinished[i];
+    if (open_sets[i].compare_exchange_strong(empty, this)) slot_ = &open_sets[i];
   }
   if (slot_ != nullptr) return;
   if (descriptor_ >= 0) close(descriptor_);
@@ -82,7 +82,7 @@ FileSet::FileSet(const fs::path& folder, std::span<const fs::path> inputs) : fol
 FileSet::~FileSet() {
   discard();
   slot_->store(nullptr);
-  while (readers > 0) std::this_thread::yield();
+  while (handlers > 0) std::this_thread::yield();
   close(descriptor_);
 }
 
@@ -193,7 +193,7 @@ void FileSet::keep(Bookmark& bookmark) {
   }
   kept_ = true;
   // The name must outlive a handler on another thread that has already found it.
-  while (readers > 0) std::this_thread::yield();
+  while (handlers > 0) std::this_thread::yield();
   hidden_ = part;
 }
 
@@ -230,11 +230,11 @@ void FileSet::discard() noexcept {
 }
 
 void FileSet::discard_all() noexcept {
-  ++readers;
-  for (const std::atomic<FileSet*>& slot : unfinished) {
+  ++handlers;
+  for (const std::atomic<FileSet*>& slot : open_sets) {
     if (FileSet* const set = slot.load()) set->discard();
   }
-  --readers;
+  --handlers;
 }
 
 }  // namespace billow::io

@@ -1,7 +1,8 @@
 #include "billow/io/formats.hpp"
 
 #include <algorithm>
-#include <cctype>
+
+#include "input_file.hpp"
 
 namespace billow::io {
 namespace {
@@ -49,11 +50,7 @@ void protect_inputs(const std::filesystem::path& file, const Scene& scene,
 std::unique_ptr<Sink> open_sink(const std::vector<Format>& formats,
                                 const std::filesystem::path& file, const Scene& scene,
                                 std::string_view option) {
-  std::string ending = file.extension().string();
-  for (char& letter : ending) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  const auto format = std::ranges::find(formats, ending, &Format::ending);
+  const auto format = std::ranges::find(formats, ending_of(file), &Format::ending);
   if (format == formats.end())
     refuse_output(option, file, "the name must end in " + list_endings(formats));
   protect_inputs(file, scene, option);

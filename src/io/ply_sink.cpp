@@ -19,7 +19,7 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view first_words =
     "ply\nformat binary_little_endian 1.0\ncomment Made by Billow";
-constexpr std::size_t piece = std::size_t{1} << 16;  // rows read at a time
+constexpr std::size_t points_at_once = std::size_t{1} << 16;  // rows read at a time
 
 struct Point {
   Float3 position;
@@ -111,8 +111,9 @@ class PlySink final : public Sink {
       const std::size_t elements = billow::element_count(def);
       const auto* particles = std::get_if<ParticlesDef>(&def);
       const int columns = column_count(def);
-      for (std::size_t first = 0; particles != nullptr && first < elements; first += piece) {
-        sprites_.resize(std::min(piece, elements - first));
+      for (std::size_t first = 0; particles != nullptr && first < elements;
+           first += points_at_once) {
+        sprites_.resize(std::min(points_at_once, elements - first));
         rows_.resize(sprites_.size() * columns);
         world.read(body, {first, sprites_.size(), 0, columns}, rows_);
         make_points(*particles, columns, before + first);

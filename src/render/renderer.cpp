@@ -29,14 +29,14 @@ std::shared_ptr<NativeDevice> native(const std::shared_ptr<gpu::Device>& device)
   return found;
 }
 
-struct BodyState {
-  Source source;
-  LatticeMesh mesh;
-};
-
 }  // namespace
 
 struct Renderer::Impl {
+  struct BodyState {
+    Source source;
+    LatticeMesh mesh;
+  };
+
   explicit Impl(std::shared_ptr<NativeDevice> opened)
       : device(std::move(opened)), recorder(*device) {}
 

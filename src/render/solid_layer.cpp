@@ -13,16 +13,17 @@ using namespace world;
 
 constexpr float plane_reach = 1.2F;  // of the stage's radius
 
-constexpr std::array<WGPUVertexAttribute, 6> attributes{{{WGPUVertexFormat_Float32x3, 0, 0},
-                                                         {WGPUVertexFormat_Float32x3, 0, 1},
-                                                         {WGPUVertexFormat_Float32x4, 0, 2},
-                                                         {WGPUVertexFormat_Float32x4, 16, 3},
-                                                         {WGPUVertexFormat_Float32x4, 32, 4},
-                                                         {WGPUVertexFormat_Float32x4, 48, 5}}};
-constexpr std::array<WGPUVertexBufferLayout, 3> buffers{
-    {{WGPUVertexStepMode_Vertex, sizeof(Float3), 1, attributes.data()},
-     {WGPUVertexStepMode_Vertex, sizeof(Float3), 1, &attributes[1]},
-     {WGPUVertexStepMode_Instance, sizeof(Matrix4), 4, &attributes[2]}}};
+constexpr std::array<WGPUVertexAttribute, 6> solid_attributes{
+    {{WGPUVertexFormat_Float32x3, 0, 0},
+     {WGPUVertexFormat_Float32x3, 0, 1},
+     {WGPUVertexFormat_Float32x4, 0, 2},
+     {WGPUVertexFormat_Float32x4, 16, 3},
+     {WGPUVertexFormat_Float32x4, 32, 4},
+     {WGPUVertexFormat_Float32x4, 48, 5}}};
+constexpr std::array<WGPUVertexBufferLayout, 3> solid_buffers{
+    {{WGPUVertexStepMode_Vertex, sizeof(Float3), 1, solid_attributes.data()},
+     {WGPUVertexStepMode_Vertex, sizeof(Float3), 1, &solid_attributes[1]},
+     {WGPUVertexStepMode_Instance, sizeof(Matrix4), 4, &solid_attributes[2]}}};
 
 // As far back in time as the cloth that it carries is drawn.
 Solid drawn_back(Solid solid, const ColliderDef& def, double lead) {
@@ -47,9 +48,9 @@ Solid cropped(Solid plane, const Bounds& stage) {
 
 SolidLayer::SolidLayer(NativeDevice& device) : device_(device) {
   const std::string wgsl = with_light(shaders::solid);
-  shadow_ = make_shadow(device, wgsl, buffers);
-  solid_ = make_opaque(device, wgsl, "solid_vertex", "solid_fragment", buffers);
-  wall_ = make_opaque(device, wgsl, "solid_vertex", "wall_fragment", buffers);
+  shadow_ = make_shadow(device, wgsl, solid_buffers);
+  solid_ = make_opaque(device, wgsl, "solid_vertex", "solid_fragment", solid_buffers);
+  wall_ = make_opaque(device, wgsl, "solid_vertex", "wall_fragment", solid_buffers);
 }
 
 void SolidLayer::upload(Model& model, const SolidMesh& mesh) {

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::uint32_t no_uv = UINT32_MAX;
 
-struct Corner {
+struct FaceCorner {
   std::uint32_t vertex = 0;
   std::uint32_t uv = no_uv;
   int form = 0;  // which of v, v/vt, v//vn and v/vt/vn
@@ -98,9 +98,9 @@ class ObjReader {
     return static_cast<std::uint32_t>(resolved);
   }
 
-  Corner read_corner() {
+  FaceCorner read_corner() {
     Text start = text_;
-    Corner corner;
+    FaceCorner corner;
     std::int64_t index = 0;
     const bool numbered = text_.take(index);
     if (numbered) corner.vertex = resolve(index, model_.vertex_count(), highest_vertex_);
@@ -182,7 +182,7 @@ class ObjReader {
   std::vector<Float2> uvs_;
   std::vector<std::uint32_t> corner_uvs_;
   std::array<std::vector<float>, 4> colours_;
-  std::vector<Corner> face_;
+  std::vector<FaceCorner> face_;
   Highest highest_vertex_{"v"};
   Highest highest_uv_{"vt"};
   std::map<std::string_view, int> materials_;
