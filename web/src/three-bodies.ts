@@ -81,6 +81,10 @@ class Stream extends InterleavedBuffer {
   }
 }
 
+function markChanged(stream: Stream): void {
+  stream.needsUpdate = true;
+}
+
 /** @internal */
 export interface StreamAttribute {
   name: string;
@@ -165,7 +169,8 @@ export class BodyGeometry extends BufferGeometry {
     this.#uploaded = vertices.version;
     // Box3 and Raycaster would keep to the box that was found first.
     this.boundingBox = null;
-    for (const stream of this.#streams) stream.needsUpdate = true;
+    // Not `for of`, whose iterator is allocated.
+    this.#streams.forEach(markChanged);
   }
 
   /** The body goes where the physics takes it, so its sphere is all of space. */
