@@ -61,7 +61,7 @@ export const features = [
   ],
   [
     "Take a frame's hits",
-    100_000,
+    1_000_000,
     (world, size) => {
       world.add('collider');
       const rain = world.add('particles', { dimensions: 3, capacity: size, max_hits: size });

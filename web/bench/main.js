@@ -39,7 +39,7 @@ async function race(contenders, count = rounds) {
   }
   return times.map((list) => {
     list.sort((a, b) => a - b);
-    const spread = Math.round(100 * (list[count >> 1] / list[0] - 1));
+    const spread = list[0] > 0 ? Math.round(100 * (list[count >> 1] / list[0] - 1)) : 0;
     return { ms: list[0], text: `${list[0].toPrecision(3)} ±${spread}%` };
   });
 }
@@ -338,7 +338,14 @@ async function characterAllocation(page, backend) {
 }
 
 async function elementAllocation(page, backend) {
-  await addView(page, { backend, settings: 'cols=8&rows=8&substeps=2' });
+  // Tiny, since a software adapter draws it.
+  await page.setViewportSize({ width: 32, height: 32 });
+  await addView(page, {
+    backend,
+    bare: '',
+    style: 'height: 32px; min-height: 0',
+    settings: 'cols=8&rows=8&substeps=2',
+  });
   await waitForSteps(page, 600);
   const frames = 300;
   const run = () =>
