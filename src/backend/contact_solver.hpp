@@ -18,9 +18,10 @@ namespace billow::backend {
 // Each part's triangles start on a multiple of this, so that no small node of a tree spans two.
 inline constexpr std::uint32_t triangle_chunk = 256;
 
-// Members that touch something go to sleep once one search has held for this long, if the job is
-// drowsy. They then keep their places and have no velocity. Solving all contacts at once lets
-// friction creep a little, so a heap would never quite stop without this.
+// Members that touch something go to sleep once every vertex has kept within its slack for this
+// long, if the job is drowsy. They then keep their places and have no velocity. Solving all
+// contacts at once lets friction creep a little, so a heap would never quite stop without this.
+// Only places count: in a jammed knot, the guard leaves vertices velocities that move them nowhere.
 inline constexpr float sleep_time = 0.6F;  // s
 
 // A triangle that is near more than this many later ones is in a knot, or in a stack of cloths that

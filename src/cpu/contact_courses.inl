@@ -4,7 +4,11 @@
 class Courses {
  public:
   explicit Courses(const backend::ContactScene& scene)
-      : scene_(scene), now_(scene.job.points), from_(scene.job.points), to_(scene.job.points) {}
+      : scene_(scene),
+        now_(scene.job.points),
+        from_(scene.job.points),
+        to_(scene.job.points),
+        resting_(scene.job.points) {}
 
   // Where the vertices were at the last renewal.
   Record* now() { return now_.data(); }
@@ -13,18 +17,41 @@ class Courses {
   // Tagged with 1 if the last renewal changed the course, else 0.
   Record* to() { return to_.data(); }
 
-  // Since the last renewal, s.
-  [[nodiscard]] float elapsed() const { return elapsed_; }
-
   void keep(backend::Archive& archive) {
     from_.keep(archive);
     to_.keep(archive);
-    archive(duration_, elapsed_, age_);
+    resting_.keep(archive);
+    archive(duration_, elapsed_, age_, still_);
   }
 
   void pass_time(float time) {
     age_ += time;
     elapsed_ += time;
+    still_ += time;
+  }
+
+  // For how long all vertices have kept near one place, s. It is asked once a frame.
+  float still_time(std::span<const Runner> runners) {
+    const auto for_blocks = [&](auto visit) HWY_ATTR {
+      for (std::size_t i = 0; i < runners.size(); ++i) {
+        const Instance& cloth = *runners[i].cloth;
+        const Lanes3 offset = contact_offset(spread(cloth.drift), spread(cloth.constants));
+        Record* places = resting_.data() + scene_.parts[i].first_point;
+        for (const VertexBlock& block : cloth.blocks) {
+          const Lanes3 p = block.position.load().vector;
+          visit(std::exchange(places, places + lane_count), p + offset, scene_.parts[i].slack);
+        }
+      }
+    };
+    bool roamed = false;
+    for_blocks([&](const Record* places, Lanes3 p, float slack) HWY_ATTR {
+      const Lanes3 place = load_records(places).vector;
+      roamed |= !none_of(has_strayed(p, place, place, Lanes(0.0F), Lanes(slack)));
+    });
+    if (!roamed) return still_;
+    for_blocks([](Record* places, Lanes3 p, float)
+                   HWY_ATTR { store_records(places, {p, Lanes(0.0F)}); });
+    return still_ = 0;
   }
 
   // How many vertices will be off course when they are next checked.
@@ -114,6 +141,8 @@ class Courses {
 
   const backend::ContactScene& scene_;
   Records now_, from_, to_;
+  Records resting_;     // where the vertices were still_ ago
+  float still_ = 0;     // s
   float duration_ = 1;  // of the courses, s
   float elapsed_ = 0;   // of that, s
   float age_ = 0;       // since the time of their ends was chosen, s

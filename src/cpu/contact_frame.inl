@@ -66,7 +66,8 @@ class Contacts final : public backend::ContactSolver {
   }
 
   void step(std::span<const Collider<float>> colliders) override {
-    if (job_.drowsy != 0 && courses_.elapsed() > backend::sleep_time && !list_.empty()) {
+    const float still = courses_.still_time(frame_.runners());
+    if (job_.drowsy != 0 && still > backend::sleep_time && !list_.empty()) {
       for (const Runner& runner : frame_.runners()) {
         for (VertexBlock& block : runner.cloth->blocks) block.velocity = {};
       }
@@ -108,14 +109,12 @@ class Contacts final : public backend::ContactSolver {
  private:
   // When one vertex in this many strays, the courses reach too far, and all are renewed.
   static constexpr std::uint32_t many_strays = 10;
-  // So they are after a lull, or vertices that creep would take turns to keep a heap awake.
-  static constexpr float long_lull = 0.05F;  // s
 
   bool search_if_stale(std::uint32_t done) {
     const bool jumped = done == 0 && job_.depth >= 0;
     const std::size_t strays = jumped ? job_.points : courses_.count_strays(frame_.runners());
     if (strays == 0 && !untangling_) return false;
-    const bool all = strays > job_.points / many_strays || courses_.elapsed() > long_lull;
+    const bool all = strays > job_.points / many_strays;
     courses_.renew(frame_, all, meetings_.escapes.data());
     search();
     return true;

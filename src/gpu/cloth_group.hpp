@@ -20,9 +20,9 @@ struct Meetings {
   Binding job, points, sums;
 };
 
-inline constexpr std::uint32_t bare_planes = 5;
-inline constexpr std::uint32_t mesh_planes = 11;
-inline constexpr std::uint32_t sums_header = 32;  // words
+inline constexpr std::uint32_t bare_planes = 6;
+inline constexpr std::uint32_t mesh_planes = 12;
+inline constexpr std::uint32_t sums_header = 36;  // words
 inline constexpr int guard_passes = 10;
 
 struct MemberKernels {

@@ -68,8 +68,8 @@ BILLOW_FORMULA Vec3<T> tug_for_frame(Vec3<T> tug, T last_h, const ClothStep<T>& 
 template <class T>
 BILLOW_FORMULA Vec3<T> accelerate(Vec3<T> velocity, Vec3<T> acceleration, Vec3<T> tug, T weight,
                                   const ClothStep<T>& step) {
-  return select(is_free(weight), velocity + mul_add(acceleration, step.h, tug * step.carried),
-                velocity);
+  return select(is_free(weight),
+                mul_add(acceleration, step.h, mul_add(tug, step.carried, velocity)), velocity);
 }
 
 template <class T>

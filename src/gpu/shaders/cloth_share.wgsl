@@ -49,7 +49,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
   let start = state[state_at(slot, POSITION, vertex)];
   let v = state[state_at(slot, VELOCITY, vertex)];
   if (ENDS == 0) {
-    let asleep = meet.drowsy != 0u && header_number(AGE) > SLEEP_TIME && (header(PAIRS) | header(BUMPS)) != 0u;
+    let asleep = meet.drowsy != 0u && header_number(STILL) > SLEEP_TIME && (header(PAIRS) | header(BUMPS)) != 0u;
     if (own == 0u) {
       atomicStore(&sums[ASLEEP], u32(asleep));
     }
@@ -68,6 +68,14 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
   let taken = u32(v.w) + u32(ENDS);
   let p = point.position + offset_of(slot, c);
   points[point_at(POINT, own)] = vec4f(p, start.w * c.member.lightness);
+  if (ENDS == 0) {
+    let place = points[point_at(RESTING, own)].xyz;
+    if (header(SETTLING) != 0u) {
+      points[point_at(RESTING, own)] = vec4f(p, 0.0);
+    } else if (has_strayed(p, place, place, 0.0, c.member.slack)) {
+      raise(ROAMED);
+    }
+  }
   if (own == 0u) {
     atomicStore(&sums[TAKEN], taken);
     atomicStore(&sums[GUARDING + $u], 0u);

@@ -56,6 +56,10 @@ fn aim_bump(index: u32) {
 // One invocation keeps the books.
 fn tally() {
   atomicStore(&sums[AGE], bitcast<u32>(header_number(AGE) + meet.h));
+  if (header(TAKEN) == 0u) {
+    atomicStore(&sums[SETTLING], atomicExchange(&sums[ROAMED], 0u));
+  }
+  atomicStore(&sums[STILL], select(bitcast<u32>(header_number(STILL) + meet.h), 0u, header(SETTLING) != 0u));
   if (meet.restarted != 0u && header(TAKEN) == 0u) {
     atomicStore(&sums[START_CROSSINGS], header(CROSSINGS));
     atomicStore(&sums[START_SUNKEN], header(SUNKEN));

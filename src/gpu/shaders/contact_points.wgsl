@@ -5,10 +5,11 @@ const POINT = 0u;   // where the substep starts; w: the inverse mass
 const TRAVEL = 1u;  // in the substep; w: the inverse mass
 const SPEED = 2u;   // as the substep starts; w: its squared_pull
 const COURSE = 3u;  // two planes: where the last search expected it to start and to end
+const RESTING = 5u;  // where it was when all were last seen to move
 // These exist only with mesh colliders.
-const SEEN = 5u;      // where it was at the last look
-const OUTWARDS = 6u;  // the nearest tangent's normal and distance then
-const TANGENTS = 7u;  // two of two planes each
+const SEEN = 6u;      // where it was at the last look
+const OUTWARDS = 7u;  // the nearest tangent's normal and distance then
+const TANGENTS = 8u;  // two of two planes each
 
 fn point_at(plane: u32, point: u32) -> u32 {
   return plane * meet.points + point;

@@ -22,7 +22,10 @@ const AGE = 16u;      // of the search, as a float's bits
 const HORIZON = 17u;  // likewise
 const SOLVED = 18u;   // 1 if any contact took part in this substep
 const ASLEEP = 19u;
-const GUARDING = 20u;  // a flag for each pass of the guard, which is set if it must run
+const ROAMED = 20u;   // as this frame began, a vertex had left its resting place
+const SETTLING = 21u;  // so the next frame takes new ones
+const STILL = 22u;     // time since then, as a float's bits
+const GUARDING = 23u;  // a flag for each pass of the guard, which is set if it must run
 
 // Then four planes with four words for each point.
 const PUSH = 0u;    // x, y, z and the load
