@@ -11,6 +11,7 @@
 #include "world/checksum.hpp"
 #include "world/ledger.hpp"
 #include "world/meshes.hpp"
+#include "world/parameters.hpp"
 #include "world/world_impl.hpp"
 
 namespace billow {
@@ -174,6 +175,7 @@ void World::Impl::load(Ledger& ledger, Archive* exact, const Impl& old) {
     least_bytes += table_bytes(def);
     ledger.require(least_bytes <= ledger.left());
   });
+  world::validate_all(defs);
   const bool same_kinds =
       std::ranges::equal(defs, old.simulations, [](const BodyDef& def, const auto& body) {
         return def.index() == body->definition().index();

@@ -66,7 +66,6 @@ BodyDef definition_of(const std::string& kind, const Settings& settings) {
       refuse_unknown(kind + " key", name);
     set_parameter(def, name, value);
   }
-  validate(def);
   return def;
 }
 

@@ -17,6 +17,7 @@ class Ledger : public backend::Archive {
  public:
   using Archive::Archive;
 
+  // One that is restored has values that are each in range, and must still be validated.
   void definition(BodyDef& def);
   // Each is stored where it first occurs, and is shared again when it is restored.
   void share(SharedMesh& mesh);

@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "billow/cloth.hpp"
 #include "billow/error.hpp"
 #include "billow/particles.hpp"
+#include "world/blame.hpp"
 #include "world/meshes.hpp"
 #include "world/rigs.hpp"
 #include "world/values.hpp"
@@ -316,6 +318,14 @@ std::string_view nearest_name(std::string_view name, std::span<const std::string
 
 void validate_change(const BodyDef& from, const BodyDef& to) {
   validate_against(to, parameters(from).data() == parameters(to).data() ? &from : nullptr);
+}
+
+void world::validate_all(std::span<const BodyDef> defs) {
+  std::array<const BodyDef*, kinds.size()> latest{};
+  for_each_definition(defs, [&](const BodyDef& def) {
+    const BodyDef* valid = std::exchange(latest[def.index()], &def);
+    valid != nullptr ? validate_change(*valid, def) : billow::validate(def);
+  });
 }
 
 bool world::needs_restart(const BodyDef& from, const BodyDef& to) {

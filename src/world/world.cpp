@@ -161,12 +161,7 @@ World::World(std::span<const BodyDef> bodies, WorldOptions options)
     reject("threads", "must be from 0 to " + std::to_string(max_threads) + ", not " +
                           std::to_string(options.threads));
   }
-  // What like bodies share, such as a mesh with its clips, is checked once.
-  std::array<const BodyDef*, std::variant_size_v<BodyDef>> latest{};
-  for_each_definition(bodies, [&](const BodyDef& def) {
-    const BodyDef* valid = std::exchange(latest[def.index()], &def);
-    valid != nullptr ? validate_change(*valid, def) : validate(def);
-  });
+  world::validate_all(bodies);
   if (!options.tasks) options.tasks = cpu::make_thread_pool(options.threads);
   if (options.tasks->concurrency() < 1) reject("tasks", "must have a concurrency of at least 1");
   if (options.backend == Backend::gpu && !options.device) {
