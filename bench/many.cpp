@@ -97,7 +97,7 @@ void change(World& world, Body body) {
   if (std::holds_alternative<LatticeDef>(def)) world.set(body, "gravity", 5.0);
 }
 
-void measure(const Crowd& crowd, int count, Backend backend) {
+void time_crowd(const Crowd& crowd, int count, Backend backend) {
   Defs defs;
   for (int i = 0; i < count; ++i) crowd.add(i, defs);
   const auto device = std::make_shared<test::IdleDevice>();
@@ -157,13 +157,13 @@ void many() {
                       (backend == Backend::cpu ? "on one thread" : "the host's share on a GPU"),
                   columns);
     for (const Crowd& crowd : crowds) {
-      for (const int count : {crowd.count / 8, crowd.count}) measure(crowd, count, backend);
+      for (const int count : {crowd.count / 8, crowd.count}) time_crowd(crowd, count, backend);
     }
   }
 }
 
-const Suite suite("many", "Thousands of small bodies, added, changed and read one by one", many,
-                  Runs::when_named);
+const Suite many_suite("many", "Thousands of small bodies, added, changed and read one by one",
+                       many, Runs::when_named);
 
 }  // namespace
 }  // namespace billow::bench

@@ -8,8 +8,8 @@
 namespace billow::gpu {
 namespace {
 
-constexpr int workgroup_size = 128;
-constexpr const char* what = "a detail mesh";
+constexpr int stitching_workgroup = 128;
+constexpr const char* detail_mesh = "a detail mesh";
 
 class Rows final : public backend::DetailTable {
  public:
@@ -18,9 +18,9 @@ class Rows final : public backend::DetailTable {
       : queue_(queue),
         pipeline_(pipeline),
         first_row_(queue.device()),
-        heads_(queue, count * head_bytes, what),
-        tails_(queue, count * tail_bytes, what),
-        surfaces_(queue, count * head_bytes, what),
+        heads_(queue, count * head_bytes, detail_mesh),
+        tails_(queue, count * tail_bytes, detail_mesh),
+        surfaces_(queue, count * head_bytes, detail_mesh),
         part_{0, count, 0, heads_.buffer.id(), tails_.buffer.id(), surfaces_.buffer.id()} {
     first_row_.set(queue, static_cast<std::uint32_t>(coarse.offset));
     const std::size_t end = coarse.offset + coarse.count;
@@ -37,8 +37,8 @@ class Rows final : public backend::DetailTable {
   }
 
   void publish() override {
-    queue_.record(
-        dispatch_over(queue_.limits(), pipeline_, bindings_.id(), part_.count, workgroup_size));
+    queue_.record(dispatch_over(queue_.limits(), pipeline_, bindings_.id(), part_.count,
+                                stitching_workgroup));
   }
 
   void read(const Slice& slice, float* out) override { read_part(queue_, part_, slice, out); }
@@ -59,9 +59,9 @@ class Details final : public backend::DetailSolver {
   Details(Queue& queue, const prepare::Detail& detail)
       : queue_(queue),
         count_(detail.rows.size()),
-        stitches_(queue, detail.stitches, what),
-        rows_(queue, detail.rows, what),
-        pipeline_(queue.device().pipeline(wgsl_constant("WORKGROUP_SIZE", workgroup_size)
+        stitches_(queue, detail.stitches, detail_mesh),
+        rows_(queue, detail.rows, detail_mesh),
+        pipeline_(queue.device().pipeline(wgsl_constant("WORKGROUP_SIZE", stitching_workgroup)
                                               .append(shaders::detail_formulas)
                                               .append(shaders::detail))) {}
 

@@ -10,7 +10,7 @@
 namespace billow::gpu {
 namespace {
 
-constexpr std::uint32_t workgroup_size = 256;
+constexpr std::uint32_t field_workgroup = 256;
 // More would gain nothing, and a long dispatch can trip the system's GPU watchdog.
 constexpr int most_steps_in_dispatch = 32;
 
@@ -18,7 +18,7 @@ class Particles final : public backend::ParticleSolver {
  public:
   explicit Particles(Queue& queue)
       : queue_(queue),
-        pipeline_(queue.device().pipeline(wgsl_constant("WORKGROUP_SIZE", workgroup_size)
+        pipeline_(queue.device().pipeline(wgsl_constant("WORKGROUP_SIZE", field_workgroup)
                                               .append(shaders::particle_formulas)
                                               .append(shaders::particles))),
         constants_(queue.device()),
@@ -75,7 +75,7 @@ class Particles final : public backend::ParticleSolver {
       job_.set(queue_, {static_cast<std::uint32_t>(std::min(steps, most_steps_in_dispatch))});
       for (std::size_t i = 0; i < parts_.size(); ++i) {
         queue_.record(dispatch_over(queue_.limits(), pipeline_, chunks_[i].bindings.id(),
-                                    parts_[i].count, workgroup_size));
+                                    parts_[i].count, field_workgroup));
       }
       constants_.used(queue_);
       job_.used(queue_);

@@ -9,7 +9,7 @@
 namespace billow::gpu {
 namespace {
 
-constexpr int workgroup_size = 256;
+constexpr int picking_workgroup = 256;
 // In one transfer, which bounds the staging memory.
 constexpr std::size_t piece_rows = std::size_t{1} << 20;
 
@@ -42,7 +42,7 @@ void Picker::pack(std::span<const DevicePart> cloths, const backend::Choice& cho
   Device& device = queue_.device();
   if (pipeline_ == 0) {
     pipeline_ =
-        device.pipeline(wgsl_constant("WORKGROUP_SIZE", workgroup_size).append(shaders::pick));
+        device.pipeline(wgsl_constant("WORKGROUP_SIZE", picking_workgroup).append(shaders::pick));
   }
   words_.clear();
   for (const std::size_t word :
@@ -63,7 +63,8 @@ void Picker::pack(std::span<const DevicePart> cloths, const backend::Choice& cho
                                            {cloths[0].head, stored * head_bytes},
                                            {cloths[0].tail, stored * tail_bytes},
                                            {cloths[0].surface, stored * head_bytes}});
-  queue_.record(dispatch_over(queue_.limits(), pipeline_, bindings.id(), run.rows, workgroup_size));
+  queue_.record(
+      dispatch_over(queue_.limits(), pipeline_, bindings.id(), run.rows, picking_workgroup));
   queue_.flush();
 }
 

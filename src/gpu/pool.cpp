@@ -11,7 +11,7 @@ namespace billow::gpu {
 namespace {
 
 // Small, because a workgroup keeps its registers until its last collision is resolved.
-constexpr int workgroup_size = 64;
+constexpr int pool_workgroup = 64;
 constexpr std::size_t life_bytes = 8;
 // Forces or solids that are written out in the shader.
 constexpr int most_unrolled = 8;
@@ -227,7 +227,7 @@ class Pool final : public backend::PoolSolver {
 
   [[nodiscard]] PipelineId pipeline_of(std::string constants, std::string_view schedule) const {
     return queue_.device().pipeline(
-        constants.append(wgsl_constant("WORKGROUP_SIZE", workgroup_size))
+        constants.append(wgsl_constant("WORKGROUP_SIZE", pool_workgroup))
             .append(wgsl_constant("FLAT", flat_ ? 1 : 0))
             .append(shaders::pool_formulas)
             .append(shaders::pool_state)
@@ -245,7 +245,7 @@ class Pool final : public backend::PoolSolver {
 
   void dispatch(PipelineId pipeline, const Bindings& bindings, std::size_t invocations) {
     queue_.record(
-        dispatch_over(queue_.limits(), pipeline, bindings.id(), invocations, workgroup_size));
+        dispatch_over(queue_.limits(), pipeline, bindings.id(), invocations, pool_workgroup));
   }
 
   void zero_counts(std::size_t offset, std::size_t bytes) {

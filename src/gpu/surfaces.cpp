@@ -10,11 +10,11 @@
 namespace billow::gpu {
 namespace {
 
-constexpr int workgroup_size = 256;
+constexpr int surface_workgroup = 256;
 constexpr const char* what = "the triangles that particles meet";
 
 PipelineId pipeline_of(Device& device, std::string_view schedule) {
-  return device.pipeline(wgsl_constant("WORKGROUP_SIZE", workgroup_size)
+  return device.pipeline(wgsl_constant("WORKGROUP_SIZE", surface_workgroup)
                              .append(shaders::pool_formulas)
                              .append(shaders::surface_state)
                              .append(unrolled(schedule, 4)));
@@ -40,7 +40,7 @@ Surfaces::Surfaces(Queue& queue, const backend::SurfaceScene& scene)
     alike[{scene.layout.bodies[i].hull, scene.layout.bodies[i].solver}].push_back(i);
   for (auto& [key, parts] : alike) add_batch(std::move(parts));
   for (std::uint32_t size = std::bit_ceil(scene.layout.job.mesh_triangles); size > 1;
-       size /= workgroup_size) {
+       size /= surface_workgroup) {
     Level& level = levels_.emplace_back(Level{Uniform<std::uint32_t>(device), {}});
     level.size.set(queue, size);
     level.bindings =
@@ -104,13 +104,13 @@ void Surfaces::pose() {
     batch.jobs.upload(queue_);
     queue_.record(dispatch_over(queue_.limits(), place_, batch.bindings.id(),
                                 batch.parts.size() * layout.parts[batch.parts[0]].triangles,
-                                workgroup_size));
+                                surface_workgroup));
     batch.jobs.used(queue_);
   }
   joints_.used(queue_);
   for (const Level& level : levels_) {
-    queue_.record(
-        dispatch_over(queue_.limits(), bound_, level.bindings.id(), level.size[0], workgroup_size));
+    queue_.record(dispatch_over(queue_.limits(), bound_, level.bindings.id(), level.size[0],
+                                surface_workgroup));
   }
 }
 

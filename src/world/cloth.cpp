@@ -87,7 +87,7 @@ void Cloth::update(const BodyDef& changed) {
   if (wants_guide(to) && to.worn_by.empty() && harness_.fitting() == nullptr)
     harness_.fit(fittings_, to);
   def_ = changed;
-  seat_.stage.revise(*this);
+  seat_.stage.revise(seat_);
   suffer(Upset::woken);
   planned_for_ = paced_for_ = 0;
   harness_.move_guide(true);
@@ -160,7 +160,7 @@ void Cloth::wear(const Collider* wearer) {
   const bool dresses = stamps.dressing != seen_.dressing || !harness_.suits(*wearer);
   if (dresses) {
     harness_.fit(fittings_, def(), *wearer);
-    seat_.stage.revise(*this);
+    seat_.stage.revise(seat_);
   }
   wearer_ = wearer;
   if (dresses || stamps.start != seen_.start) {

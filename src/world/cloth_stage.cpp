@@ -48,10 +48,6 @@ std::uint64_t numbering_of(const prepare::Surface& surface) {
   return digest;
 }
 
-int space_of(const ClothSimulation& cloth) {
-  return std::get<ClothDef>(cloth.definition()).space;
-}
-
 bool is_solid(const ColliderSimulation& collider) {
   return std::get<ColliderDef>(collider.definition()).solid;
 }
@@ -124,8 +120,9 @@ ClothStage::Seat ClothStage::join(const ClothDef& def, ClothSimulation& cloth) {
     ranks_.emplace(Rank{def.space, group.number, slot}, &group);
     group.empty_slots.pop_back();
     group.members[slot] = &cloth;
-    revise(cloth);
-    return {family, &group, slot};
+    const Seat seat{family, &group, slot, def.space};
+    revise(seat);
+    return seat;
   } catch (...) {
     if (family->second.groups.empty()) families_.erase(family);
     throw;
@@ -134,10 +131,9 @@ ClothStage::Seat ClothStage::join(const ClothDef& def, ClothSimulation& cloth) {
 
 void ClothStage::leave(const Seat& seat) noexcept {
   Group& group = *seat.group;
-  const ClothSimulation& cloth = *group.members[seat.slot];
-  spaces_.forget(cloth);
-  revise(cloth);
-  ranks_.erase({space_of(cloth), group.number, seat.slot});
+  spaces_.forget(*group.members[seat.slot]);
+  revise(seat);
+  ranks_.erase({seat.space, group.number, seat.slot});
   group.solver->configure(seat.slot, {});
   group.members[seat.slot] = nullptr;
   group.empty_slots.push_back(seat.slot);
@@ -148,9 +144,9 @@ void ClothStage::leave(const Seat& seat) noexcept {
   if (groups.empty()) families_.erase(seat.family);
 }
 
-void ClothStage::revise(const ClothSimulation& cloth) noexcept {
+void ClothStage::revise(const Seat& seat) noexcept {
   listed_ = false;
-  paces_.erase(space_of(cloth));
+  paces_.erase(seat.space);
 }
 
 void ClothStage::join(ColliderSimulation& collider) {
@@ -181,7 +177,7 @@ bool ClothStage::is_member(const ClothSimulation& cloth) const {
 Pace ClothStage::pace_of(const ClothSimulation& cloth, double dt) {
   list_obstacles();
   if (!is_member(cloth)) return {};
-  const int space = space_of(cloth);
+  const int space = std::get<ClothDef>(cloth.definition()).space;
   KnownPace& known = paces_[space];
   if (known.dt == dt) return known.pace;
   Pace pace;

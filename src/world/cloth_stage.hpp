@@ -110,6 +110,7 @@ class ClothStage {
     std::map<Recipe, Family>::iterator family;
     Group* group;
     int slot;
+    int space;
   };
 
   ClothStage(backend::Engine& engine, TaskSystem& tasks)
@@ -123,7 +124,7 @@ class ClothStage {
   Seat join(const ClothDef& def, ClothSimulation& cloth);
   void leave(const Seat& seat) noexcept;
   // Call it when a cloth's definition or guide has changed.
-  void revise(const ClothSimulation& cloth) noexcept;
+  void revise(const Seat& seat) noexcept;
   void join(ColliderSimulation& collider);
   void leave(ColliderSimulation& collider) noexcept;
 

@@ -97,7 +97,7 @@ std::vector<Point> dress(const ClothDef& def, const prepare::Cloth& cloth, const
   }
   std::vector<Point> positions(surface.vertex_count());
   for (std::size_t row = 0; row < surface.outputs.size(); ++row) {
-    const Point p{xyz[3 * row], xyz[3 * row + 1], xyz[3 * row + 2]};
+    const Point p = point_at(xyz, row);
     positions[surface.vertex_in(row)] = harness.place()(p * (1 / double{wearer.scale}));
   }
   for (const std::uint32_t pin : cloth.pins) positions[pin] = harness.position(pin);

@@ -20,8 +20,7 @@ Emitter::Faces faces_of(const Mesh& mesh) {
   double area = 0;
   for (std::size_t corner = 0; corner < mesh.triangles.size(); corner += 3) {
     const auto at = [&](std::size_t i) {
-      const float* p = &mesh.positions[std::size_t{3} * mesh.triangles[corner + i]];
-      return Point{p[0], p[1], p[2]};
+      return point_at(mesh.positions, mesh.triangles[corner + i]);
     };
     const double own = prepare::length(prepare::cross(at(1) - at(0), at(2) - at(0)));
     if (own == 0) continue;

@@ -13,8 +13,8 @@
 namespace billow::world {
 namespace {
 
-constexpr double longest_frame = 1.0 / 30;  // s
-constexpr float start_ripple = 0.3F;        // of the spacing, the most along z
+constexpr double longest_lattice_frame = 1.0 / 30;  // s
+constexpr float start_ripple = 0.3F;                // of the spacing, the most along z
 
 // Springs move a node as far in a short substep as in a long one, so each lengthening of the
 // substep adds energy, and uneven frames would fling a lattice apart. It may add only what damping
@@ -47,7 +47,7 @@ class Lattice final : public Solved<GrabbableSimulation, backend::LatticeSolver>
 
   void reset() override {
     clock_ = 0;
-    last_h_ = longest_frame;
+    last_h_ = longest_lattice_frame;
     credit_ = most_credit;
     while (!grabs_.empty()) release(grabs_.begin()->first);
     const LatticeDef& p = def();
@@ -87,7 +87,7 @@ class Lattice final : public Solved<GrabbableSimulation, backend::LatticeSolver>
     for (const auto& [node, target] : grabs_) {
       solver_->write(node, std::array{target[0], target[1], target[2], 0.0F, 0.0F, 0.0F});
     }
-    const double dt = std::min(frame_time, longest_frame);
+    const double dt = std::min(frame_time, longest_lattice_frame);
     const double h = dt / def().substeps;
     const double undamped = std::max(std::pow(def().damping, def().substeps), 1 / most_credit);
     for (int frame = 0; frame < frames; ++frame) {
@@ -116,7 +116,7 @@ class Lattice final : public Solved<GrabbableSimulation, backend::LatticeSolver>
 
   void keep_exactly(backend::Archive& archive) override {
     archive(last_h_, credit_);
-    archive.require(last_h_ > 1e-14 && last_h_ <= longest_frame && credit_ >= 1 &&
+    archive.require(last_h_ > 1e-14 && last_h_ <= longest_lattice_frame && credit_ >= 1 &&
                     credit_ <= most_credit);
   }
 

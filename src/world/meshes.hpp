@@ -18,8 +18,7 @@ std::size_t simulated_vertices(const ClothDef& def);
 void validate(const Mesh& mesh, std::string_view key);
 
 inline Point position_of(const Mesh& mesh, std::size_t vertex) {
-  const float* p = &mesh.positions[3 * vertex];
-  return {p[0], p[1], p[2]};
+  return point_at(mesh.positions, vertex);
 }
 
 // The joints that move a vertex. The weights add up to 1.

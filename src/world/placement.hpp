@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <span>
 
 #include "billow/bodies.hpp"
 #include "prepare/scalar.hpp"
@@ -19,6 +20,11 @@ inline Point to_point(const Float3& v) {
 
 inline Point point_of(physics::Vec3<float> v) {
   return {v.x, v.y, v.z};
+}
+
+// Of a list of x, y, z.
+inline Point point_at(std::span<const float> values, std::size_t index) {
+  return {values[3 * index], values[3 * index + 1], values[3 * index + 2]};
 }
 
 inline Float3 to_float3(Point p) {

@@ -177,10 +177,8 @@ physics::PoolStep<float> Pool::constants(double dt, const Obstacles& obstacles) 
   const Float2 pointer = p.pointer.value_or(Float2{});
   // Probes count from a solid's centre, which for a large one is far from where it is touched.
   double farthest = 0;
-  for (const backend::PoolSolid& solid : obstacles.solids) {
-    const auto [x, y, z] = solid.obstacle.solid.center;
-    farthest = std::max(farthest, prepare::length({x, y, z}));
-  }
+  for (const backend::PoolSolid& solid : obstacles.solids)
+    farthest = std::max(farthest, prepare::length(point_of(solid.obstacle.solid.center)));
   return {.gravity = to_floats(to_point(p.gravity.values)),
           .dt = static_cast<float>(dt),
           .wind = to_floats(wind),

@@ -15,10 +15,6 @@ using prepare::none;
 // The cosine of the sharpest fold that is shaded as a curve.
 constexpr double crease = 0.6;
 
-Point point_at(std::span<const float> values, std::size_t index) {
-  return {values[3 * index], values[3 * index + 1], values[3 * index + 2]};
-}
-
 // Twice the area, along the normal.
 Point face_of(std::span<const float> positions, const std::uint32_t* corners) {
   const Point a = point_at(positions, corners[0]);

@@ -12,13 +12,7 @@ namespace billow {
 
 using namespace world;
 
-namespace {
-
-Point point_at(std::span<const float> positions, std::size_t vertex) {
-  return {positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]};
-}
-
-}  // namespace
+namespace {}  // namespace
 
 // Möller and Trumbore's test, in double precision and with a little slack, so that no ray slips
 // between two triangles.

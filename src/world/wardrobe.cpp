@@ -18,7 +18,7 @@ void Wardrobe::join(Simulation& body) {
   if (const Collider* collider = as_collider(body)) rename(*collider, {});
 }
 
-void Wardrobe::leave(Simulation& body) noexcept {
+void Wardrobe::leave(Simulation& body) {
   if (const Cloth* cloth = as_cloth(body)) remove(cloth->def().worn_by, body);
   if (const Collider* collider = as_collider(body)) remove(collider->def().name, body);
 }
@@ -28,7 +28,7 @@ void Wardrobe::rename(const Collider& collider, const std::string& old_name) {
   if (!collider.def().name.empty()) outfits_[collider.def().name].wearers.push_back(&collider);
 }
 
-void Wardrobe::remove(const std::string& name, const Simulation& body) noexcept {
+void Wardrobe::remove(const std::string& name, const Simulation& body) {
   const auto found = outfits_.find(name);
   if (found == outfits_.end()) return;
   auto& [wearers, cloths] = found->second;

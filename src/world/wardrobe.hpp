@@ -30,7 +30,7 @@ class Wardrobe {
 
   // These take bodies of any kind. Refresh a collider's name after either.
   void join(Simulation& body);
-  void leave(Simulation& body) noexcept;
+  void leave(Simulation& body);
   // Once the collider has its new name. Refresh both after it.
   void rename(const Collider& collider, const std::string& old_name);
 
@@ -55,7 +55,7 @@ class Wardrobe {
     }
   };
 
-  void remove(const std::string& name, const Simulation& body) noexcept;
+  void remove(const std::string& name, const Simulation& body);
   void wear_or_refuse(Cloth& cloth) const;
 
   std::map<std::string, Outfit> outfits_;
