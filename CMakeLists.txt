@@ -34,6 +34,12 @@ if(NOT MSVC)
   add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
 endif()
 
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # Instrumented functions are huge. These take a sixth off the time to compile them.
+  add_compile_options(-fno-inline-functions-called-once -fno-tree-pta
+    --param=ggc-min-heapsize=1000000)
+endif()
+
 add_subdirectory(src)
 
 if(BILLOW_IO OR BILLOW_APPS)
@@ -66,7 +72,4 @@ if(BILLOW_TESTS)
   endif()
 endif()
 
-if(BILLOW_UNITY)
-  include(Unity)
-  billow_unite(${PROJECT_SOURCE_DIR})
-endif()
+include(Unity)

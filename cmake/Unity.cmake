@@ -1,4 +1,4 @@
-# billow_unite(FOLDER) compiles each target's sources of one folder as one file, in FOLDER and below.
+# Compiles each target's sources of one folder as one file, where a build is made once from cold.
 # Most of a small file's time goes into templates that its neighbours instantiate too.
 
 # Neighbours then share their anonymous namespace. If a name clashes, change it or list the file here.
@@ -9,14 +9,7 @@ set(billow_compiled_apart
   bench/contact.cpp
   bench/pools.cpp
   bench/render.cpp
-  src/gpu/detail.cpp
-  src/gpu/particles.cpp
-  src/gpu/picker.cpp
-  src/gpu/pool.cpp
   src/shadergen/main.cpp # or its own .clang-tidy would not be found
-  src/world/settling.cpp
-  src/world/view.cpp
-  src/world/view_rays.cpp
   tests/cli/corpus_contact_test.cpp)
 
 function(billow_unite folder)
@@ -40,3 +33,14 @@ function(billow_unite folder)
     billow_unite(${child})
   endforeach()
 endfunction()
+
+if(BILLOW_UNITY)
+  billow_unite(${PROJECT_SOURCE_DIR})
+elseif(DEFINED ENV{CI} AND PROJECT_IS_TOP_LEVEL)
+  # The libraries stay apart: the tests of the packages find those objects in the compiler's cache.
+  get_property(folders DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTY SUBDIRECTORIES)
+  list(FILTER folders INCLUDE REGEX "/(apps|bench|tests)$")
+  foreach(folder IN LISTS folders)
+    billow_unite(${folder})
+  endforeach()
+endif()

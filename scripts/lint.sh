@@ -59,20 +59,32 @@ web() {
   [[ ! -e web/scripts/lint.sh ]] || web/scripts/lint.sh "$@"
 }
 
+# check NAME COMMAND...
+check() {
+  "${@:2}" || {
+    echo "Failed: $1" >&2
+    return 1
+  }
+}
+
+check_the_rest() {
+  local status=0
+  check shellcheck shell || status=1
+  check includes scripts/check_includes.sh || status=1
+  check python python/scripts/run.sh lint "$@" || status=1
+  check web web "$@" || status=1
+  return "$status"
+}
+
 # Configures the build, which writes the compile commands and the generated headers. One
 # benchmark includes Bullet's.
 use_peers
 build lint build.ninja
 use_environment lint
 
-failed=()
-format || failed+=(clang-format)
-shell || failed+=(shellcheck)
-scripts/check_includes.sh || failed+=(includes)
-python/scripts/run.sh lint "$@" || failed+=(python) # before clang-tidy, for its compile commands
-tidy || failed+=(clang-tidy)
-web "$@" || failed+=(web)
-if ((${#failed[@]} > 0)); then
-  echo "Failed: ${failed[*]}" >&2
-  exit 1
-fi
+status=0
+check clang-format format || status=1
+python/scripts/run.sh configure # clang-tidy needs the module's compile commands
+# The others use one core at a time, so clang-tidy runs beside them.
+check clang-tidy tidy >&2 | check_the_rest "$@" || status=1
+((status == 0))

@@ -7,17 +7,20 @@ target_include_directories(billow_test_support PUBLIC .)
 target_link_libraries(billow_test_support PUBLIC billow_internal doctest::doctest Threads::Threads)
 target_compile_definitions(billow_test_support PUBLIC
   BILLOW_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
-if(BILLOW_UNITY)
-  # With Clang it would name cases by their lines, which files share.
-  target_compile_definitions(billow_test_support PUBLIC DOCTEST_COUNTER=__COUNTER__)
-endif()
+# With Clang it would name cases by their lines, which files that are compiled as one share.
+target_compile_definitions(billow_test_support PUBLIC DOCTEST_COUNTER=__COUNTER__)
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # These take many more steps through code that shorter cases run too.
 set(too_long_to_sanitize
   "rails and boards*"
+  "built-in clips keep the figure*"
+  "*drops from 20 m*"
   "the built-in cloth scenes move*"
   "*the demo runs and prints its figures")
+
+# These start first, so that no core waits for one of them at the end.
+set(longest_tests checkpoints cli cloth piles validation)
 
 # billow_test(NAME SOURCE...) makes the program test-NAME, which ctest runs as NAME.
 function(billow_test name)
@@ -34,13 +37,15 @@ function(billow_test name)
     set(filter "--test-case-exclude=${cases}")
   endif()
   add_test(NAME ${name} COMMAND test-${name} ${filter})
+  if(name IN_LIST longest_tests)
+    set_tests_properties(${name} PROPERTIES COST 100)
+  endif()
 endfunction()
 
 # billow_unite_test(NAME) compiles test-NAME as one file in every build, and without optimizing.
 # That is for tests whose time goes into compiling the same templates.
 function(billow_unite_test name)
   set_target_properties(test-${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  target_compile_definitions(test-${name} PRIVATE DOCTEST_COUNTER=__COUNTER__)
   target_compile_options(test-${name} PRIVATE -O0)
 endfunction()
 

@@ -35,4 +35,4 @@ target_compile_options(test-corpus PRIVATE -O0)
 add_dependencies(test-corpus billow)
 add_test(NAME corpus COMMAND sh -c [[test -d "$1" || exit 77; exec "$0"]]
   $<TARGET_FILE:test-corpus> ${BILLOW_CORPUS})
-set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77)
+set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77 COST 100)
