@@ -1,16 +1,16 @@
 """Hands a ledger's cases to Dask in batches, and takes in what comes back."""
 
 import contextlib
-import functools
 import itertools
 import logging
+import pickle
 import signal
 import sys
 import time
 import uuid
 import warnings
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from importlib.machinery import ModuleSpec
 from typing import Any, NamedTuple
@@ -155,9 +155,16 @@ def work_through(
             raise ConnectionError(message) from error
 
 
-def _run_on_worker(job: Job) -> Outcome:
-    # Dask clears this folder, even after a crash.
-    return job.run(get_worker().local_directory)
+def _task_of(job: Job) -> Callable[[], Outcome]:
+    """A worker that cannot unpickle a task dies with no word to the client. So the job travels as
+    bytes, in a local function, which is pickled without its module."""
+    packed = pickle.dumps(job)
+
+    def run() -> Any:
+        # Dask clears this folder, even after a crash.
+        return pickle.loads(packed).run(get_worker().local_directory)
+
+    return run
 
 
 class _Feeder:
@@ -223,9 +230,7 @@ class _Feeder:
         job = Job(batch, self._ledger.scene_folder, files, backend, threads)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            future = self._client.submit(
-                functools.partial(_run_on_worker, job), key=f"billow-{uuid.uuid4().hex}"
-            )
+            future = self._client.submit(_task_of(job), key=f"billow-{uuid.uuid4().hex}")
         self._running[future] = batch
         self._completed.add(future)
 
@@ -237,6 +242,8 @@ class _Feeder:
             self._record(future.result())
         except KilledWorker:
             return batch
+        except ImportError as error:
+            raise ImportError(f"a worker cannot import Billow: {error}") from error
         finally:
             future.release()
         return []
