@@ -283,15 +283,16 @@ TEST_CASE("a fabric's number starts from its preset's, and a cloth scene is save
                 "[[collider]]\nsphere = { center = [0, -2, 0], radius = 0.5 }\n");
   Desktop desktop(640, 1200);
   desktop.open({"view", "s.toml", "--size", "640x1200", "--backend", "cpu"});
+  // The first frame has no panel.
+  constexpr Float2 cpu_button{525, 90};
+  REQUIRE(desktop.shows([=](const Image& image) { return image.at(cpu_button)[1] > 70; }));
   // `stretch` is the first to have a switch and two sliders, and `density` comes before it.
   const auto is_stretch = [](const Row& row) {
     return row.widths.size() == 3 && row.widths[0] < 30;
   };
-  std::vector<Row> rows;
-  REQUIRE(desktop.shows([&](const Image& image) {
-    return std::ranges::any_of(rows = panel_rows(image), is_stretch);
-  }));
+  const std::vector<Row> rows = panel_rows(desktop.screen());
   const auto stretch = std::ranges::find_if(rows, is_stretch);
+  REQUIRE(stretch != rows.end());
   desktop.click({468, std::prev(stretch)->y});
   desktop.click({611, stretch->y});
   // The last is the file's name, with Save.
@@ -299,6 +300,7 @@ TEST_CASE("a fabric's number starts from its preset's, and a cloth scene is save
   REQUIRE(eventually([] { return fs::exists("scene.toml"); }));
   check_clean_exit(desktop.quit());
 
+  INFO(contents("scene.toml"));
   const io::Scene saved = io::load_scene("scene.toml");
   const io::Scene first = io::load_scene("s.toml");
   auto cloth = std::get<ClothDef>(first.bodies[0].def);
