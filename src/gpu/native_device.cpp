@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <future>
 #include <utility>
 #include <vector>
 
@@ -185,6 +186,8 @@ void NativeDevice::start() {
 }
 
 void NativeDevice::fail(std::string_view message) {
+  // The threads that compile may fail together.
+  const std::scoped_lock lock(failing_);
   // Later errors follow from the first.
   if (!failure_) failure_ = on_one_line(message);
 }
@@ -250,33 +253,55 @@ PipelineId NativeDevice::pipeline(std::string_view wgsl) {
   const WGPUShaderModuleDescriptor module_descriptor{&source.chain, {}};
   BILLOW_WGPU(ShaderModule) module;
   call_validated([&] { module.reset(wgpuDeviceCreateShaderModule(handle(), &module_descriptor)); });
-  WGPUComputePipelineDescriptor descriptor{};
-  descriptor.compute.module = module.get();
-  descriptor.compute.entryPoint = to_wgpu("main");
-  auto& made = pipelines_[++last_id_];
-  call_validated([&] { made.reset(wgpuDeviceCreateComputePipeline(handle(), &descriptor)); });
+  modules_.emplace(++last_id_, std::move(module));
   pipeline_ids_.emplace(wgsl, last_id_);
   return last_id_;
 }
 
 BindingsId NativeDevice::create_bindings(PipelineId pipeline, std::span<const Binding> buffers) {
   check();
-  std::vector<WGPUBindGroupEntry> entries(buffers.size());
+  Order order{pipeline, {}, {}};
   for (std::uint32_t i = 0; i < buffers.size(); ++i) {
-    entries[i].binding = i;
-    entries[i].buffer = buffer(buffers[i].buffer);
-    entries[i].size = buffers[i].bytes;
+    WGPUBuffer bound = buffer(buffers[i].buffer);
+    wgpuBufferAddRef(bound);
+    order.buffers.emplace_back(bound);
+    order.entries.push_back({.binding = i, .buffer = bound, .size = buffers[i].bytes});
   }
-  const BILLOW_WGPU(BindGroupLayout)
-      layout(wgpuComputePipelineGetBindGroupLayout(pipelines_.at(pipeline).get(), 0));
-  const WGPUBindGroupDescriptor descriptor{
-      nullptr, {}, layout.get(), entries.size(), entries.data()};
-  auto& made = bindings_[++last_id_];
-  call_validated([&] { made.reset(wgpuDeviceCreateBindGroup(handle(), &descriptor)); });
+  orders_.emplace(++last_id_, std::move(order));
   return last_id_;
 }
 
+// A scene with contact has two dozen pipelines, and the driver takes up to half a second for each.
+// So they wait for the first submission, and are then compiled side by side.
+void NativeDevice::fill_orders() {
+  const auto compile = [this](WGPUShaderModule module) {
+    WGPUComputePipelineDescriptor descriptor{};
+    descriptor.compute.module = module;
+    descriptor.compute.entryPoint = to_wgpu("main");
+    return BILLOW_WGPU(ComputePipeline)(wgpuDeviceCreateComputePipeline(handle(), &descriptor));
+  };
+  // A host's callbacks may expect the host's threads.
+  const auto policy =
+      instance_ ? std::launch::async | std::launch::deferred : std::launch::deferred;
+  call_validated([&] {
+    std::map<PipelineId, std::future<BILLOW_WGPU(ComputePipeline)>> compiling;
+    for (const auto& [id, module] : modules_)
+      compiling[id] = std::async(policy, compile, module.get());
+    for (auto& [id, pipeline] : compiling) pipelines_[id] = pipeline.get();
+  });
+  modules_.clear();
+  for (const auto& [id, order] : std::exchange(orders_, {})) {
+    const BILLOW_WGPU(BindGroupLayout)
+        layout(wgpuComputePipelineGetBindGroupLayout(pipelines_.at(order.pipeline).get(), 0));
+    const WGPUBindGroupDescriptor descriptor{
+        nullptr, {}, layout.get(), order.entries.size(), order.entries.data()};
+    auto& made = bindings_[id];
+    call_validated([&] { made.reset(wgpuDeviceCreateBindGroup(handle(), &descriptor)); });
+  }
+}
+
 void NativeDevice::destroy_bindings(BindingsId bindings) noexcept {
+  orders_.erase(bindings);
   bindings_.erase(bindings);
 }
 
@@ -290,6 +315,7 @@ void NativeDevice::write(BufferId buffer, std::uint64_t offset, std::span<const 
 
 void NativeDevice::submit(std::span<const Command> commands) {
   check();
+  if (!orders_.empty()) fill_orders();
   const BILLOW_WGPU(CommandEncoder) encoder(wgpuDeviceCreateCommandEncoder(handle(), nullptr));
   BILLOW_WGPU(ComputePassEncoder) pass;
   PipelineId current = 0;

@@ -7,10 +7,12 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "billow/error.hpp"
 #include "gpu/device.hpp"
@@ -77,7 +79,15 @@ class NativeDevice final : public Device {
     BILLOW_WGPU(Buffer) staging;
   };
 
+  // Bindings that the next submission makes.
+  struct Order {
+    PipelineId pipeline;
+    std::vector<WGPUBindGroupEntry> entries;
+    std::vector<BILLOW_WGPU(Buffer)> buffers;
+  };
+
   NativeDevice() = default;
+  void fill_orders();
   bool choose_adapter(const GpuOptions& options);
   bool request_device(const GpuOptions& options);
   void start();
@@ -93,6 +103,7 @@ class NativeDevice final : public Device {
 
   GpuInfo info_;
   std::optional<std::string> failure_;
+  std::mutex failing_;
   BILLOW_WGPU(Instance) instance_;
   BILLOW_WGPU(Adapter) adapter_;
   BILLOW_WGPU(Device) device_;
@@ -100,6 +111,8 @@ class NativeDevice final : public Device {
   std::map<BufferId, BILLOW_WGPU(Buffer)> buffers_;
   std::map<BindingsId, BILLOW_WGPU(BindGroup)> bindings_;
   std::map<PipelineId, BILLOW_WGPU(ComputePipeline)> pipelines_;
+  std::map<PipelineId, BILLOW_WGPU(ShaderModule)> modules_;  // not yet compiled
+  std::map<BindingsId, Order> orders_;
   std::map<std::string, PipelineId, std::less<>> pipeline_ids_;
   BILLOW_WGPU(Buffer) readback_;
   std::list<Parcel> under_way_;
