@@ -78,7 +78,10 @@ class Soak {
 
   // Gives the most energy that a body gained in the calm, or infinity if any is not finite.
   double cycle() {
-    for (int i = 0; i < stirrings; ++i) stir();
+    for (int i = 0; i < stirrings; ++i) {
+      stir();
+      if (has_lost_a_sheet()) world_.reset();
+    }
     for (std::size_t i = 0; i < defs_.size(); ++i) world_.update(body(i), becalmed(defs_[i]));
     world_.step(frame_time, frames_to_calm);
     std::vector<double> before(defs_.size());
@@ -86,22 +89,26 @@ class Soak {
       before[i] = is_sheet(defs_[i]) ? energy_of(world_, body(i)) : 0;
     world_.step(frame_time, calm_frames);
     double gain = 0;
-    bool lost = false;
     for (std::size_t i = 0; i < defs_.size(); ++i) {
       if (!test::all_finite(rows_of(world_, body(i)))) return HUGE_VAL;
-      if (is_sheet(defs_[i])) {
-        gain = std::max(gain, energy_of(world_, body(i)) - before[i]);
-        lost |= std::abs(rows_of(world_, body(i))[1]) > 20;
-      }
+      if (is_sheet(defs_[i])) gain = std::max(gain, energy_of(world_, body(i)) - before[i]);
       world_.update(body(i), defs_[i]);
     }
-    // Cloth that was dragged off its stand would only go on falling.
-    if (lost) world_.reset();
     return gain;
   }
 
  private:
   [[nodiscard]] Body body(std::size_t index) const { return world_.bodies()[index]; }
+
+  // Cloth that was dragged off its stand would only go on falling, which tests nothing.
+  bool has_lost_a_sheet() {
+    for (std::size_t i = 0; i < defs_.size(); ++i) {
+      std::array<float, 1> height{};
+      if (is_sheet(defs_[i])) world_.read(body(i), {0, 1, 1, 1}, height);
+      if (std::abs(height[0]) > 20) return true;
+    }
+    return false;
+  }
 
   static BodyDef becalmed(BodyDef def) {
     if (auto* cloth = std::get_if<ClothDef>(&def)) cloth->wind = cloth->pin_velocity = {};
@@ -189,7 +196,11 @@ int run(int argc, char** argv) {
   std::vector<double> sizes;
   double gain = 0;
   do {
-    gain = std::max(gain, soak.cycle());
+    const double gained = soak.cycle();
+    if (gained > most_energy)
+      std::cout << std::format("{}: cycle {} gained {:.3f} J/kg\n", scene, sizes.size(), gained)
+                << std::flush;
+    gain = std::max(gain, gained);
     sizes.push_back(resident_megabytes());
   } while (std::ssize(sizes) * frames_a_cycle < frames && elapsed() < seconds && gain < HUGE_VAL);
   const auto least_in = [&](std::size_t quarter) {
