@@ -16,6 +16,7 @@ dependencies:
   - xtensor=0.27.1
   - simdjson=4.6.11
   - simdutf=8.2.0
+  - libutf8proc=2.11.3
   - cli11=2.7.2
   - nlohmann_json=3.12.0
   - indicators=2.3

@@ -2,6 +2,7 @@
 
 import functools
 import keyword
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -39,8 +40,8 @@ def to_engine(parameter: _core.Parameter, value: Any) -> object:
     if type_ == Type.MESH:
         return to_mesh(name, value)._core
     if isinstance(value, str) and (type_ == Type.TEXT or parameter.choices):
-        # This names a lone surrogate, which UTF-8 cannot hold.
-        return value.encode().decode()
+        # Encoding names a lone surrogate, which UTF-8 cannot hold. A model's names are in NFC.
+        return unicodedata.normalize("NFC", value.encode().decode())
     if type_ in (Type.TEXT, Type.CHOICE):
         raise TypeError(f"{name} must be a str, not {value!r:.60}")
     if type_ == Type.FLAG:

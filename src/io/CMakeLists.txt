@@ -4,9 +4,11 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(simdjson CONFIG REQUIRED)
 find_package(simdutf CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
+find_package(utf8proc CONFIG REQUIRED)
 find_package(xtensor CONFIG REQUIRED)
 
 add_library(billow_io STATIC
+  accents.cpp
   atomic_file.cpp
   bake/bake_sink.cpp
   bake/glb_cloth.cpp
@@ -62,7 +64,7 @@ add_library(billow_io STATIC
 add_library(billow::io ALIAS billow_io)
 target_link_libraries(billow_io PUBLIC billow_core
   PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson
-    simdutf::simdutf tomlplusplus::tomlplusplus xtensor)
+    simdutf::simdutf tomlplusplus::tomlplusplus utf8proc::utf8proc xtensor)
 # It parses a hundred bytes, and optimizing xtensor and <regex> takes many seconds. It is listed
 # last, so that the linker keeps the optimized copies of the templates that others share with it.
 set_source_files_properties(npy_header.cpp PROPERTIES COMPILE_OPTIONS -O0)

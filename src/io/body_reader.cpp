@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "accents.hpp"
 #include "billow/shapes.hpp"
 #include "input_file.hpp"
 #include "keys.hpp"
@@ -110,7 +111,9 @@ class BodyReader {
       about(entry.key, [&] { body_.files[name] = files_.array(path, parameter.columns); });
       set_parameter(body_.def, name, body_.files[name].array);
     } else {
-      const Value given = parameter.choices.empty() ? value : as_choice(parameter, value);
+      Value given = parameter.choices.empty() ? value : as_choice(parameter, value);
+      // As a model's clips and joints are.
+      if (auto* text = std::get_if<std::string>(&given)) *text = composed(*text);
       // Here too, so that a message has the key as it was written.
       validate(parameter, given);
       set_parameter(body_.def, name, given);

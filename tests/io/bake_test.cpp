@@ -2,6 +2,7 @@
 #include "billow/io/bake.hpp"
 
 #include <cstring>
+#include <set>
 
 #include "io/gltf.hpp"
 
@@ -213,6 +214,32 @@ TEST_CASE("bake: the back of a two-sided sheet has its own normals") {
   const int normals = glb["meshes"][0]["primitives"][0]["attributes"]["NORMAL"];
   CHECK(glb["accessors"][normals]["count"] == 6);
   CHECK(glb["materials"][0]["doubleSided"] == false);
+}
+
+TEST_CASE("bake: accents as one character or as two give the same file") {
+  const Scratch scratch;
+  const Names forms{"\u00E9", "e\u0301"};
+  std::set<std::string> bakes;
+  // The model's text, its buffer's name and the scene each take either form.
+  for (int choice = 0; choice < 8; ++choice) {
+    const std::string& model = forms[choice & 1];
+    const std::string& typed = forms[choice >> 1 & 1];
+    Gltf gltf({0, 0, 0, 1, 0, 0, 0, 0, 1});
+    gltf.json["nodes"][0]["name"] = gltf.json["materials"][0]["name"] = model;
+    gltf.primitive()["material"] = 0;
+    gltf.add(Floats{0, 0.5, 1}, "SCALAR");
+    gltf.json["animations"][0] = json::parse(R"({"samplers": [{"input": 1, "output": 0}],
+        "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]})");
+    gltf.json["animations"][0]["name"] = model;
+    fs::remove_all("in");
+    scratch.write("in/a.gltf", gltf.text(model + ".bin"));
+    scratch.write("in/" + forms[choice >> 2] + ".bin", gltf.data);
+    bake(io::open_glb_sink, "out.glb",
+         "frames = 0\n[[lattice]]\ncols = 2\nrows = 2\n[[collider]]\nmesh = 'in/a.gltf'\npart = '" +
+             typed + "'\nclip = '" + typed + "'");
+    bakes.insert(contents("out.glb"));
+  }
+  CHECK(bakes.size() == 1);
 }
 
 TEST_CASE("bake: names stay text") {

@@ -22,7 +22,7 @@ cp "$root/examples/c/main.c" game
 options=(-S game -G Ninja -DCMAKE_BUILD_TYPE=Release -DBILLOW_URL="file://$scratch/origin"
   -DFETCHCONTENT_BASE_DIR="$scratch/fetched" -DCMAKE_PREFIX_PATH="$root/.deps/native"
   -Wno-unused-cli)
-for package in CLI11 doctest glfw3 nlohmann_json PNG reproc++ simdjson simdutf tomlplusplus xtensor; do
+for package in CLI11 doctest glfw3 nlohmann_json PNG reproc++ simdjson simdutf tomlplusplus utf8proc xtensor; do
   options+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON")
 done
 export CC=$root/.deps/native/bin/gcc CXX=$root/.deps/native/bin/g++

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "accents.hpp"
 #include "bake/library.hpp"
 #include "bake/text.hpp"
 #include "draft.hpp"
@@ -248,6 +249,7 @@ struct MaterialReader::Impl {
   Material copy_material(Source& source, const MaterialUse& use) {
     Json json = source.library.gltf.at("materials").at(use.material);
     relink(source, json, use.has_uvs);
+    if (json.contains("name")) json["name"] = composed(json["name"].get<std::string>());
     if (source.is_obj) {
       Json& pbr = json["pbrMetallicRoughness"];
       if (pbr.is_null()) pbr = plain_surface(use.plain_colour);

@@ -7,6 +7,8 @@
 #include <cctype>
 #include <charconv>
 
+#include "accents.hpp"
+
 namespace billow::io {
 
 std::string printable(std::string_view text) {
@@ -17,7 +19,7 @@ std::string printable(std::string_view text) {
   }
   std::ranges::replace_if(
       result, [](unsigned char byte) { return byte < ' ' || byte == 127; }, ' ');
-  return result;
+  return composed(result);
 }
 
 std::string plain_word(std::string_view text) {

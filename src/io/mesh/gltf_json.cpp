@@ -5,6 +5,7 @@
 #include <climits>
 #include <cmath>
 
+#include "accents.hpp"
 #include "draft.hpp"
 #include "mesh/gltf_document.hpp"
 #include "mesh/model.hpp"
@@ -55,9 +56,9 @@ class Json {
   [[nodiscard]] std::string name() const {
     constexpr std::size_t longest = 1000;
     const Json json = (*this)["name"];
-    std::string name = json.text();
+    const std::string name = json.text();
     if (name.size() > longest) json.fail("has more than " + std::to_string(longest) + " bytes");
-    return name;
+    return composed(name);
   }
   [[nodiscard]] bool flag() const { return value_ && as<bool>("true or false"); }
 
@@ -238,7 +239,7 @@ Animation animation_of(const Json& json, std::size_t nodes, std::size_t accessor
       {"LINEAR", Interpolation::linear},
       {"STEP", Interpolation::step},
       {"CUBICSPLINE", Interpolation::cubic}};
-  Animation animation{json["name"].text(), {}};
+  Animation animation{json.name(), {}};
   // Read once each, however many channels share them.
   std::vector<Curve> samplers;
   for (const Json& sampler : json["samplers"].items()) {

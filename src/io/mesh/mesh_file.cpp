@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "accents.hpp"
 #include "draft.hpp"
 #include "input_file.hpp"
 #include "mesh/parts.hpp"
@@ -17,7 +18,7 @@ namespace fs = std::filesystem;
 
 Model read_model(const fs::path& file, const std::string& part) {
   const std::string ending = ending_of(file);
-  if (ending == ".gltf" || ending == ".glb") return read_gltf(file, part);
+  if (ending == ".gltf" || ending == ".glb") return read_gltf(file, composed(part));
   if (ending != ".obj" && ending != ".ply") {
     malformed("a mesh's name must end in .obj, .gltf, .glb or .ply");
   }
@@ -113,7 +114,7 @@ struct MeshFile::Contents {
 
   // Throws unless they have faces.
   [[nodiscard]] Runs runs_under(const std::string& label, const char* key) const {
-    Runs under = whole().index.runs_under(label);
+    Runs under = whole().index.runs_under(composed(label));
     std::erase_if(under, [&](std::size_t run) { return !std::ranges::binary_search(runs, run); });
     if (std::ranges::any_of(under, [&](std::size_t run) { return has_faces(run); })) return under;
     throw Error(ErrorKind::bad_input, no_such("part", label, parts()), key);
@@ -200,7 +201,8 @@ std::vector<std::string> MeshFile::parts() const {
 Indices MeshFile::group(const std::string& name) const {
   const Contents& whole = contents_->whole();
   Indices vertices;
-  for (const std::size_t run : whole.index.runs_under(name)) contents_->add_vertices(run, vertices);
+  for (const std::size_t run : whole.index.runs_under(composed(name)))
+    contents_->add_vertices(run, vertices);
   if (vertices.empty()) {
     Runs near = whole.runs;
     std::erase_if(near, [&](std::size_t run) {

@@ -1,5 +1,6 @@
 #include "mesh/model.hpp"
 
+#include "accents.hpp"
 #include "input_file.hpp"
 
 namespace billow::io {
@@ -33,10 +34,14 @@ std::optional<std::filesystem::path> file_in_folder(const std::filesystem::path&
   const auto stays_in = [](const fs::path& path) {
     return !path.empty() && !path.has_root_path() && *path.begin() != "..";
   };
-  const fs::path below = name.lexically_normal();
+  fs::path below = name.lexically_normal();
   if (!stays_in(below) || name.string().find('\0') != std::string::npos) return std::nullopt;
   std::error_code problem;
   const fs::path folder = fs::canonical(fs::absolute(model).parent_path(), problem);
+  // macOS opens a file by either form of its accents, so a model from there may have the other.
+  for (const std::string& form : {composed(below.native()), decomposed(below.native())}) {
+    if (!fs::exists(folder / below, problem) && fs::exists(folder / form, problem)) below = form;
+  }
   const fs::path reached = fs::weakly_canonical(folder / below, problem);
   if (problem || !stays_in(reached.lexically_relative(folder))) return std::nullopt;
   return model.parent_path() / below;

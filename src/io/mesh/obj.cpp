@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "accents.hpp"
 #include "mesh/model.hpp"
 #include "mesh/text.hpp"
 
@@ -135,7 +136,7 @@ class ObjReader {
   }
 
   int add_label(std::string_view name, int parent) {
-    model_.labels.push_back({std::string(name), parent});
+    model_.labels.push_back({composed(name), parent});
     return static_cast<int>(model_.labels.size()) - 1;
   }
 
