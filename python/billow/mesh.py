@@ -2,6 +2,7 @@
 
 import functools
 import os
+import unicodedata
 import weakref
 from collections.abc import Sequence
 from typing import Any, Self
@@ -49,7 +50,7 @@ class Mesh:
             rows("uvs", floats("uvs", none[:, :2] if uvs is None else uvs), 2),
             rows("joints", unsigned("joints", none if joints is None else joints, np.uint16), 4),
             rows("weights", floats("weights", none if weights is None else weights), 4),
-            joint_names,
+            [unicodedata.normalize("NFC", name) for name in joint_names],
         )
 
     @classmethod
@@ -108,6 +109,7 @@ class Mesh:
 
     def skin_matrices(self, clip: str | None = None, time: float = 0) -> Floats:
         """A 4 x 4 matrix for each joint, `time` seconds into a clip or at rest, for `Body.pose`."""
+        clip = clip and unicodedata.normalize("NFC", clip)
         if clip is not None and clip not in self.clip_names:
             raise ValueError(f"the mesh has no clip {clip!r}; its clips are {self.clip_names}")
         index = None if clip is None else self.clip_names.index(clip)
