@@ -17,9 +17,10 @@ constexpr double longest_lattice_frame = 1.0 / 30;  // s
 constexpr float start_ripple = 0.3F;                // of the spacing, the most along z
 
 // Springs move a node as far in a short substep as in a long one, so each lengthening of the
-// substep adds energy, and uneven frames would fling a lattice apart. It may add only what damping
-// has lately taken, up to this factor of speed.
-constexpr double most_credit = 2;
+// substep adds energy, and uneven frames would fling a lattice apart. So it may lengthen freely
+// only on credit, which each frame multiplies by a little. That covers jitter and a lone hitch.
+constexpr double credit_a_frame = 1.18;
+constexpr double most_credit = 5;
 
 // In ascending order.
 std::vector<int> pinned_nodes(const LatticeDef& def) {
@@ -89,7 +90,6 @@ class Lattice final : public Solved<GrabbableSimulation, backend::LatticeSolver>
     }
     const double dt = std::min(frame_time, longest_lattice_frame);
     const double h = dt / def().substeps;
-    const double undamped = std::max(std::pow(def().damping, def().substeps), 1 / most_credit);
     for (int frame = 0; frame < frames; ++frame) {
       clock_ += dt;
       int left = def().substeps;
@@ -98,7 +98,7 @@ class Lattice final : public Solved<GrabbableSimulation, backend::LatticeSolver>
         solver_->step(constants(h, credit_ / lengthening), 1, def().sweeps);
         --left;
       }
-      credit_ = std::min(std::max(credit_ / lengthening, 1.0) / undamped, most_credit);
+      credit_ = std::min(std::max(credit_ / lengthening, 1.0) * credit_a_frame, most_credit);
       if (left > 0) solver_->step(constants(h, 1), left, def().sweeps);
     }
   }

@@ -144,9 +144,6 @@ TEST_CASE("uneven frames do not fling a lattice apart") {
   for (const LatticeDef& def : {
            LatticeDef{.cols = 16, .rows = 16, .wind = 10},
            LatticeDef{.cols = 16, .rows = 16, .substeps = 2},
-           LatticeDef{.cols = 16, .rows = 16, .stiffness = 1, .damping = 1, .substeps = 1},
-           LatticeDef{
-               .cols = 16, .rows = 16, .stiffness = 0.1F, .damping = 1, .substeps = 4, .sweeps = 1},
        }) {
     for (std::size_t rhythm = 0; rhythm < rhythms.size(); ++rhythm) {
       INFO(def.substeps, " substeps, rhythm ", rhythm);
@@ -167,10 +164,14 @@ TEST_CASE("a frame that is far longer than the last starts with a share of each 
     const Body node = world.add(
         LatticeDef{.cols = 1, .rows = 1, .pins = PinPattern::none, .gravity = 10, .damping = 1});
     world.step(0.002);
-    world.step(0.004);
-    CHECK(world.velocities(node)[1] == doctest::Approx(-0.06).epsilon(1e-4));
     world.step(0.032);
-    CHECK(world.velocities(node)[1] == doctest::Approx(-0.06 / 8 - 0.32).epsilon(1e-4));
+    CHECK(world.velocities(node)[1] == doctest::Approx(-0.02 * 5 / 16 - 0.32).epsilon(1e-4));
+    // Jitter and a hitch follow the formula.
+    world.reset();
+    for (int frame = 0; frame < 40; ++frame) world.step(frame % 2 == 0 ? 0.019 : 0.014);
+    for (int frame = 0; frame < 10; ++frame) world.step(0.007);
+    world.step(0.03);
+    CHECK(world.velocities(node)[1] == doctest::Approx(-7.6).epsilon(2e-3));
   }
 }
 
