@@ -1,6 +1,7 @@
 // What can be said of pools of particles from their definitions alone.
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "backend/cloth_solver.hpp"
 #include "billow/error.hpp"
@@ -18,16 +19,30 @@ double births_within(const EmitterDef& emitter, double seconds) {
   return std::ceil(emitter.rate * seconds) + (bursts + 1) * emitter.burst;
 }
 
-// The particles of that name. No name is the first pool or, without one, the first particles.
-ParticlesDef* named(std::span<BodyDef> bodies, const std::string& name) {
-  ParticlesDef* first = nullptr;
-  for (BodyDef& body : bodies) {
-    auto* particles = std::get_if<ParticlesDef>(&body);
+// What acts on some particles.
+struct Acting {
+  std::vector<const EmitterDef*> emitters;
+  bool forces = false;
+};
+
+std::map<const ParticlesDef*, Acting> find_acting(std::span<const BodyDef> bodies) {
+  // No name is the first pool or, without one, the first particles.
+  std::map<std::string_view, const ParticlesDef*> named{{"", nullptr}};
+  const ParticlesDef*& first = named[""];
+  for (const BodyDef& body : bodies) {
+    const auto* particles = std::get_if<ParticlesDef>(&body);
     if (particles == nullptr) continue;
-    if (name.empty() ? is_pool(*particles) : particles->name == name) return particles;
-    if (name.empty() && first == nullptr) first = particles;
+    named.emplace(particles->name, particles);
+    if (first == nullptr || (is_pool(*particles) && !is_pool(*first))) first = particles;
   }
-  return first;
+  std::map<const ParticlesDef*, Acting> acting;
+  for (const BodyDef& body : bodies) {
+    if (const auto* force = std::get_if<ForceDef>(&body))
+      acting[named[force->particles]].forces = true;
+    if (const auto* emitter = std::get_if<EmitterDef>(&body))
+      acting[named[emitter->particles]].emitters.push_back(emitter);
+  }
+  return acting;
 }
 
 }  // namespace
@@ -48,20 +63,15 @@ int column_count(const BodyDef& def) {
 }
 
 void fit_capacities(std::span<BodyDef> bodies) {
+  std::map<const ParticlesDef*, Acting> acting = find_acting(bodies);
   for (BodyDef& body : bodies) {
     auto* particles = std::get_if<ParticlesDef>(&body);
     if (particles == nullptr || particles->capacity) continue;
-    std::vector<const EmitterDef*> emitters;
-    bool needs_pool = particles->drag > 0;
+    const auto& [emitters, forces] = acting[particles];
+    const bool needs_pool = particles->drag > 0 || forces;
     double longest_life = 0;
-    for (const BodyDef& other : bodies) {
-      const auto* force = std::get_if<ForceDef>(&other);
-      needs_pool |= force != nullptr && named(bodies, force->particles) == particles;
-      const auto* emitter = std::get_if<EmitterDef>(&other);
-      if (emitter == nullptr || named(bodies, emitter->particles) != particles) continue;
-      emitters.push_back(emitter);
+    for (const EmitterDef* emitter : emitters)
       longest_life = std::max<double>(longest_life, emitter->lifetime.high);
-    }
     if (emitters.empty() && (is_pool(*particles) || !needs_pool)) continue;
     double births = 0;
     // A frame's births are made at once, so they need room beside those that die during it.

@@ -350,7 +350,7 @@ void Cloth::regrip(std::uint32_t vertex) {
     return;
   }
   // A host may grab many times between steps, even while paused.
-  if (regripped_.size() > 2 * grabs_.size() + 64) drop_repeats();
+  if (regripped_.size() > 2 * std::size_t{prepared_.surface.vertex_count()}) drop_repeats();
   regripped_.push_back(vertex);
 }
 
