@@ -21,7 +21,7 @@ struct Cost {
 
 constexpr double submission = 15;
 constexpr double dispatch = 4;
-// The least CPU work that is worth another thread.
+// The least CPU work that is worth another thread, which is about what waking the threads costs.
 constexpr double work_of_thread = 60;
 constexpr double work_of_posing = 2000;
 constexpr double patch_vertices = 4096;
@@ -70,7 +70,7 @@ Cost cost_of_cloth(const ClothDef& def, bool meets_meshes) {
   if (def.self_collision) {
     // What nothing holds up mostly ends in folds or in a pile.
     const bool hangs = !def.pins.empty() || def.pin_region || !def.pin_weights.values().empty();
-    return {work * (hangs ? 2.2e-2 : 9e-2) * for_meshes, work * 4.5e-4,
+    return {work * (hangs ? 2.5e-2 : 9e-2) * for_meshes, work * 4.5e-4,
             (13 * substeps + 80) * dispatch * for_meshes};
   }
   if (meets_meshes) return {work * 2.2e-2, work * 2e-4, 10 * dispatch * substeps};
@@ -133,7 +133,7 @@ bool gpu_is_faster(std::span<const BodyDef> bodies, int threads) {
     sum += group.cpu;
     slowest = std::max(slowest, group.cpu / std::max(group.vertices / patch_vertices, 1.0));
   }
-  total.cpu += std::max(slowest, sum / threads);
+  total.cpu += std::max(slowest, sum / threads) + (cloths.size() > 1 ? work_of_thread : 0);
   return total.gpu < total.cpu;
 }
 
