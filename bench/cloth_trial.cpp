@@ -98,9 +98,9 @@ void replay(std::span<Entry* const> entries, double seconds) {
 
 int billow_guess(Motion motion, Meshing meshing, int side) {
   const double at_64 = motion == Motion::pile        ? 11
-                       : motion == Motion::drape     ? 18
-                       : meshing == Meshing::regular ? 9.5
-                                                     : 11;
+                       : motion == Motion::drape     ? 20
+                       : meshing == Meshing::regular ? 10.2
+                                                     : 11.8;
   return static_cast<int>(at_64 * side / 64);
 }
 

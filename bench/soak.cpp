@@ -1,5 +1,6 @@
 // Runs a scene for a long time, with random drags and changes of its parameters. It fails if the
 // state stops being finite, if energy appears while nothing drives the scene, or if memory grows.
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -66,6 +67,7 @@ double peak_megabytes() {
 }
 
 double resident_megabytes() {
+  malloc_trim(0);
   double pages = 0;
   std::ifstream("/proc/self/statm") >> pages >> pages;
   return pages * getpagesize() / (1 << 20);

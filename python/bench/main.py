@@ -23,7 +23,7 @@ HANG = billow.Cloth(
     damping=0.3,
     air=0,
     self_collision=False,
-    substeps=6,
+    substeps=5,
 )
 COTTON = billow.Cloth(pins=[0, 31])
 # The free corners, the middle of their edge and the middle of the sheet.

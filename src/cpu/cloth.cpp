@@ -137,15 +137,14 @@ class Cloths final : public backend::ClothSolver {
     const bool wants_surface = slice.first_column + slice.columns > 6;
     if (wants_surface && cloth.surface.empty()) describe_surface(layout_, cloth, workspaces_[0]);
     const Vector base = cloth.constants.base;
-    for (const std::uint32_t output :
-         std::span(prepared_.surface.outputs).subspan(slice.first, slice.count)) {
-      const std::uint32_t vertex = output & ~prepare::reversed_bit;
+    for (std::size_t output = slice.first; output < slice.first + slice.count; ++output) {
+      const std::uint32_t vertex = prepared_.surface.vertex_in(output);
       const std::size_t record = vertex % lane_count;
       const Vector p = cloth.blocks[vertex / lane_count].position.get(record).vector;
       const Vector v = cloth.blocks[vertex / lane_count].velocity.get(record);
       const auto [n, strain] =
           wants_surface ? cloth.surface[vertex / lane_count].get(record) : Tagged<float>{};
-      const float side = output == vertex ? 1 : -1;
+      const float side = prepared_.surface.is_reversed(output) ? -1 : 1;
       const std::array<float, backend::cloth_columns> row{(base.x + cloth.drift.x) + p.x,
                                                           (base.y + cloth.drift.y) + p.y,
                                                           (base.z + cloth.drift.z) + p.z,

@@ -143,8 +143,7 @@ HWY_INLINE Moving<Lanes> meet_surface(Moving<Lanes> vertex, Tagged<Lanes> probe,
 }
 
 HWY_INLINE Goal<Lanes> goal_of(const Instance& cloth, Meetings& meetings, std::size_t block) {
-  const auto padded = (cloth.blocks.size() * lane_count + prepare::vertex_block - 1) /
-                      prepare::vertex_block * prepare::vertex_block;
+  const auto padded = prepare::padded(cloth.blocks.size() * lane_count);
   const std::size_t first =
       static_cast<std::size_t>(cloth.constants.member.guide_block) * prepare::vertex_block +
       block * lane_count;

@@ -42,7 +42,7 @@ class ContactList {
   }
 
   // One violent jerk can list a hundred times the pairs of a pile.
-  [[nodiscard]] bool is_oversized() const { return slots_.size() > 32 * size() + ample_slots; }
+  [[nodiscard]] bool is_oversized() const { return slots_.size() > 16 * size() + ample_slots; }
 
   // Until the next update.
   void give_back_room() {
@@ -73,7 +73,7 @@ class ContactList {
 
  private:
   static constexpr std::size_t least_share = 2048 / lane_count;
-  static constexpr std::size_t ample_slots = 131072 / lane_count;
+  static constexpr std::size_t ample_slots = 32768 / lane_count;
   // A pair at rest takes part within this distance, in thicknesses.
   static constexpr float solved_within = 1.1F;
 

@@ -58,10 +58,11 @@ BILLOW_FORMULA Vec3<T> next_tug(Vec3<T> tug, Vec3<T> shift, const ClothStep<T>& 
   return clamp(mul_add(shift, step.inverse_h, tug * step.carried), T(fastest_vertex));
 }
 
-// In a shorter substep, the same force gives less. In a longer one the sweeps build it up again.
+// The same force gives a tug in proportion to the substep. The limit keeps a very short one's
+// rounding from being magnified.
 template <class T>
 BILLOW_FORMULA Vec3<T> tug_for_frame(Vec3<T> tug, T last_h, const ClothStep<T>& step) {
-  return tug * (step.h / max(last_h, step.h));
+  return tug * (step.h / max(last_h, step.h * T(0.25F)));
 }
 
 // The velocity with which a substep starts.

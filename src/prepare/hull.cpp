@@ -121,7 +121,17 @@ bool has_one_fan(const Surface& surface, std::uint32_t vertex) {
   return count == corners.size();
 }
 
-std::vector<Sheet> find_sheets(const Surface& surface, std::span<const std::uint32_t> places) {
+// Triangles with no vertex amid them may be a band that winds over itself, and still faces one way.
+bool is_strip(std::span<const HullTriangle> run) {
+  std::array<std::uint32_t, 48> vertices{};
+  vertices.fill(run[0].vertices[0]);
+  for (std::size_t i = 0; i < 3 * run.size(); ++i) vertices[i] = run[i / 3].vertices[i % 3];
+  std::ranges::sort(vertices);
+  return vertices.size() - std::ranges::unique(vertices).size() >= run.size() + 2;
+}
+
+std::vector<Sheet> find_sheets(const Surface& surface, std::span<const std::uint32_t> places,
+                               std::span<const HullTriangle> triangles) {
   constexpr std::size_t most_faces = 16;
   std::vector<bool> joins(surface.woven_vertices);
   for (std::uint32_t vertex = 0; vertex < joins.size(); ++vertex)
@@ -154,7 +164,8 @@ std::vector<Sheet> find_sheets(const Surface& surface, std::span<const std::uint
       left = (left & (left - 1)) | found;
     }
     sheets[run].fill(none);
-    if (reached == (1U << size) - 1) sheets[run][0] = run;
+    if (reached == (1U << size) - 1 && !is_strip(triangles.subspan(std::size_t{16} * run, size)))
+      sheets[run][0] = run;
   }
   for_joined([&](std::uint32_t a, std::uint32_t b) {
     if (a / 16 == b / 16) return;
@@ -221,7 +232,7 @@ Hull cloth_hull(const Surface& surface) {
   Hull hull;
   const std::vector<std::uint32_t> places = list_triangles(surface, hull);
   hull.neighbours = find_neighbours(surface, places);
-  hull.sheets = find_sheets(surface, places);
+  hull.sheets = find_sheets(surface, places, hull.triangles);
   hull.rest.resize(padded(surface.vertex_count()));
   for (std::uint32_t vertex = 0; vertex < surface.vertex_count(); ++vertex) {
     const Point p = surface.positions[vertex];

@@ -20,8 +20,8 @@ constexpr double exact_courant = 0.6;
 constexpr double loose_courant = 1;
 
 // Carrying tugs over makes up for too few substeps, but takes away the damping that a sweep gives
-// to waves of stretch. A half doubles the stiffness, and with any more those waves would grow.
-constexpr double most_carried = 0.5;
+// to waves of stretch. At a half none is left, and uneven frames keep cloth shaking.
+constexpr double most_carried = 0.4;
 
 // The most radians of the fastest ripple in a round. With the damping below, 1.69 is unstable.
 constexpr double stable_ripple = 1.6;

@@ -12,8 +12,6 @@ namespace billow {
 
 using namespace world;
 
-namespace {}  // namespace
-
 // Möller and Trumbore's test, in double precision and with a little slack, so that no ray slips
 // between two triangles.
 std::optional<Hit> cast_ray(const Ray& ray, std::span<const float> positions,

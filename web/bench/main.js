@@ -152,7 +152,7 @@ async function cloth() {
   for (const side of [64, 128]) {
     const scene = { motion: 'hang', side };
     const entries = [
-      await cheapest((substeps) => playBillow(scene, substeps), Math.floor(side / 5)),
+      await cheapest((substeps) => playBillow(scene, substeps), Math.floor(side / 6.4)),
       await cheapest((substeps) => playJolt(scene, substeps), Math.floor(side / 4.4)),
     ];
     const times = await race(

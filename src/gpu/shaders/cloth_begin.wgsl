@@ -22,7 +22,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     state[state_at(slot, POSITION, at.y)] = vec4f(moved, p.w);
   }
   let last_h = state[first + 2u].w;
-  if (last_h > c.h) {
+  if (last_h != c.h) {
     let tug = state_at(slot, TUG, at.y);
     state[tug] = vec4f(tug_for_frame(state[tug].xyz, last_h, c), 0.0);
   }
