@@ -106,7 +106,7 @@ class Heat {
                                         WorldOptions{.backend = Backend::cpu, .threads = 1});
     return enter(colliding_, "Billow",
                  cheapest_passing(billow_player(colliding_, world),
-                                  billow_guess(grid_.motion, grid_.meshing, grid_.side)));
+                                  billow_guess(grid_.motion, grid_.meshing, grid_.side) * 5 / 4));
   }
 
   // From the substeps at a side of 64.
