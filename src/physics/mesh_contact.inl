@@ -169,9 +169,9 @@ BILLOW_FORMULA T squared_reach(T reach, T last_distance, T depth) {
   return radius * radius;
 }
 
-// Where a wearer's parts sweep through the pins, as hair does at a collar, bumps would hook the
-// cloth and stretch it without end. So they leave alone a face of worn cloth while its threads pull
-// a corner this hard. This is that pull, as the square of how far it moves the vertex in a substep.
+// The square of how far its threads move a vertex in a substep. Where a wearer's parts sweep
+// through the pins, as hair does at a collar, bumps would hook the cloth and keep it stretched. So
+// they leave alone a face of worn cloth with a corner that is pulled too hard.
 template <class T>
 BILLOW_FORMULA T squared_pull(Vec3<T> tug, T h) {
   return dot(tug, tug) * (h * h);
